@@ -1,0 +1,1 @@
+"""What every stage needs: sources and spans, diagnostics, atoms, options and limits."""

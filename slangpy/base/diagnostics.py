@@ -1,0 +1,39 @@
+"""Diagnostics as callers get them: plain records, with every place worked out."""
+
+from typing import Final, NamedTuple
+
+ERROR: Final = "error"
+WARNING: Final = "warning"
+
+
+class Excerpt(NamedTuple):
+    """A line of source. The first range of columns is the point; others are its context.
+
+    Columns count characters from 1, and a range leaves out its end.
+    """
+
+    file: str
+    line: int
+    text: str
+    ranges: tuple[tuple[int, int], ...]
+
+
+class Note(NamedTuple):
+    """More about a diagnostic. `kind` is 'note' or 'help'."""
+
+    kind: str
+    message: str
+    excerpt: Excerpt | None = None
+
+
+class Diagnostic(NamedTuple):
+    """An error or a warning. `slangc explain` describes each code."""
+
+    severity: str
+    code: str
+    message: str
+    file: str
+    line: int
+    column: int
+    excerpt: Excerpt | None = None
+    notes: tuple[Note, ...] = ()

@@ -1,0 +1,72 @@
+"""What a caller asks to have compiled, and how."""
+
+from typing import Final, NamedTuple
+
+VERTEX: Final = "vert"
+FRAGMENT: Final = "frag"
+STAGE_NAMES: Final = {VERTEX: "vertex", FRAGMENT: "fragment"}
+
+
+class Options(NamedTuple):
+    """How to read and compile shaders. Each field matches a flag of slangc."""
+
+    stage: str | None = None
+    """'vert' or 'frag'; otherwise taken from the file's name."""
+    language: str | None = None
+    """'glsl' or 'hlsl'; otherwise taken from the file's name."""
+    std: int = 110
+    """The dialect of a GLSL file without #version: 110, 120 or 100."""
+    defines: tuple[str, ...] = ()
+    """Macros, each written NAME or NAME=VALUE."""
+    undefines: tuple[str, ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    """Folders for #include, which GLSL allows only if there is one."""
+    preambles: tuple[str, ...] = ()
+    """Files that are read after #version, before the shader's own text."""
+    entry: str | None = None
+    """The entry point; otherwise main, or the shaders of an HLSL effect."""
+    technique: str | None = None
+    optimize: int = 1
+    emit: str = "listing"
+    """What Program.text holds: 'listing', 'arb', 'glsl' or 'essl'."""
+    limits: str | None = None
+    """A hardware budget: 'arb', 'r300', 'r400', 'r500' or the path of a TOML file."""
+    webgl: bool = False
+    warnings: bool = True
+    warnings_as_errors: bool = False
+    disabled_warnings: tuple[str, ...] = ()
+    """The codes of warnings to leave out."""
+
+
+class Source(NamedTuple):
+    """A shader's text, with the name that messages give it.
+
+    `stage` and `entry` override the options, so that the shaders of one link can differ.
+    `defines` are added to those of the options.
+    """
+
+    text: str
+    name: str = "<string>"
+    stage: str | None = None
+    entry: str | None = None
+    defines: tuple[str, ...] = ()
+
+
+def stage_of_name(name: str) -> str | None:
+    """The stage that a file's name announces: x.vert, x.vs, x.vsh, x.vert.glsl, x_vert.glsl..."""
+    stem = name.lower()
+    separators = "."
+    if stem.endswith(".glsl"):
+        stem = stem[:-5]
+        separators = "._"
+    for separator in separators:
+        _, found, suffix = stem.rpartition(separator)
+        if found and suffix in ("vert", "vs", "vsh"):
+            return VERTEX
+        if found and suffix in ("frag", "fs", "fsh"):
+            return FRAGMENT
+    return None
+
+
+def language_of_name(name: str) -> str:
+    return "hlsl" if name.lower().endswith((".hlsl", ".fx")) else "glsl"

@@ -1,0 +1,27 @@
+"""Helpers for the words of messages and comments."""
+
+
+def printable(text: str) -> str:
+    """Users' text made safe for one line of a terminal or a comment, at the same length."""
+    if text.isprintable():
+        return text
+    return "".join([c if c.isprintable() or c == "\t" else "\ufffd" for c in text])
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def either(words: list[str]) -> str:
+    """'a', 'a or b', 'a, b or c'."""
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} or {words[-1]}"
+
+
+def nearest(word: str, known: list[str]) -> str | None:
+    """The known word that `word` is most likely a slip for."""
+    import difflib
+
+    word = word[:100].lower()
+    alike = {name.lower(): name for name in known if abs(len(name) - len(word)) <= 4}
+    matches = difflib.get_close_matches(word, list(alike)[:2000], 1, 0.72)
+    return alike[matches[0]] if matches else None

@@ -1,0 +1,1 @@
+"""The slangc command, one module to a subcommand."""

@@ -1,0 +1,78 @@
+"""The options that several subcommands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from slangpy.base.options import FRAGMENT, VERTEX, Options
+
+
+class UsageError(Exception):
+    """The command cannot be carried out as it was given. Exit code 2."""
+
+
+def add_source_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading shaders").add_argument
+    add("--stage", choices=(VERTEX, FRAGMENT), help="otherwise taken from the file's name")
+    add("--language", choices=("glsl", "hlsl"), help="otherwise HLSL for .hlsl and .fx files")
+    add("--std", type=int, choices=(110, 120, 100), help="dialect without #version (default 110)")
+    add("--webgl", action="store_true", help="GLSL ES 1.00 with the limits of its Appendix A")
+    add("--entry", metavar="NAME", help="the entry point (default main)")
+    add("--technique", metavar="NAME", help="compile only this technique of an HLSL effect")
+    add("-D", dest="defines", action="append", metavar="NAME[=VALUE]", help="define a macro")
+    add("-U", dest="undefines", action="append", metavar="NAME", help="undefine a macro")
+    add("-I", dest="include_dirs", action="append", metavar="DIR", help="a folder for #include")
+    add("--preamble", dest="preambles", action="append", metavar="FILE", help="read after #version")
+    add("-w", dest="warnings", action="store_false", help="no warnings")
+    add(
+        "-W",
+        dest="warning_flags",
+        action="append",
+        metavar="error|no-CODE",
+        help="-Werror makes warnings fail; -Wno-CODE turns one warning off",
+    )
+
+
+def add_optimize_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-O",
+        dest="optimize",
+        type=int,
+        choices=(0, 1, 2),
+        default=1,
+        help="0: no optimisation; 1: the default; 2: search for the shortest code",
+    )
+
+
+def add_jobs_option(parser: ArgumentParser) -> None:
+    """`jobs` is None unless -j is given."""
+    parser.add_argument(
+        "-j", dest="jobs", type=positive, metavar="N", help="worker processes (default: one a core)"
+    )
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def options_from(arguments: Namespace) -> Options:
+    """The options of `add_source_options`, with every other field at its default."""
+    flags: list[str] = arguments.warning_flags or []
+    for flag in flags:
+        if flag != "error" and not flag.startswith("no-"):
+            raise UsageError(f"unknown option -W{flag}; use -Werror or -Wno-CODE")
+    return Options(
+        stage=arguments.stage,
+        language=arguments.language,
+        std=arguments.std or (100 if arguments.webgl else 110),
+        defines=tuple(arguments.defines or ()),
+        undefines=tuple(arguments.undefines or ()),
+        include_dirs=tuple(arguments.include_dirs or ()),
+        preambles=tuple(arguments.preambles or ()),
+        entry=arguments.entry,
+        technique=arguments.technique,
+        webgl=arguments.webgl,
+        warnings=arguments.warnings,
+        warnings_as_errors="error" in flags,
+        disabled_warnings=tuple(flag[3:] for flag in flags if flag != "error"),
+    )

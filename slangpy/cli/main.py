@@ -1,0 +1,102 @@
+"""The entry point: picks the subcommand, and turns every way of ending into an exit code.
+
+A subcommand's module has `configure(parser)` and `run(arguments) -> int`. Only the chosen one is
+imported.
+"""
+
+import os
+import sys
+from argparse import ArgumentParser, HelpFormatter
+from typing import Final
+
+import slangpy
+from slangpy.base.text import printable
+from slangpy.cli.arguments import UsageError
+
+BAD_USAGE: Final = 2
+INTERNAL_ERROR: Final = 70
+INTERRUPTED: Final = 130
+PIPE_CLOSED: Final = 141
+
+_COMMANDS: Final = {
+    "check": "report errors and warnings",
+    "compile": "write the programs",
+    "dump": "show a stage of the compiler's work",
+    "run": "execute shaders on the CPU",
+    "conformance": "run piglit's test files",
+    "explain": "describe a diagnostic code",
+}
+
+
+def _formatter(prog: str) -> HelpFormatter:
+    # Asking the terminal for its width would import shutil on every run.
+    return HelpFormatter(prog, max_help_position=28, width=100)
+
+
+def _overview() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="slangc",
+        description="A compiler for GLSL 1.10, 1.20 and ES 1.00, and for HLSL.",
+        formatter_class=_formatter,
+    )
+    build = "pure" if __file__.endswith(".py") else "native"
+    version = f"slangc {slangpy.__version__} ({build})"
+    parser.add_argument("--version", action="version", version=version)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _run(words: list[str]) -> int:
+    if not words or words[0] not in _COMMANDS:
+        overview = _overview()
+        overview.parse_args(words)
+        overview.error("the command must come first")
+    name = words[0]
+    command = __import__(f"slangpy.cli.{name}", fromlist=["run"])
+    parser = ArgumentParser(
+        prog=f"slangc {name}",
+        usage=command.USAGE,
+        description=command.__doc__,
+        formatter_class=_formatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    status: int = command.run(parser.parse_intermixed_args(words[1:]))
+    sys.stdout.flush()
+    return status
+
+
+def _complain(message: str) -> None:
+    print(f"slangc: error: {printable(message)}", file=sys.stderr)
+
+
+def _abandon_standard_output() -> None:
+    """Keep the interpreter from failing again when it flushes on the way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main(words: list[str] | None = None) -> int:
+    try:
+        return _run(sys.argv[1:] if words is None else words)
+    except UsageError as failure:
+        _complain(str(failure))
+        return BAD_USAGE
+    except BrokenPipeError:
+        _abandon_standard_output()
+        return PIPE_CLOSED
+    except OSError as failure:
+        _abandon_standard_output()
+        _complain(f"{failure.filename or 'standard output'}: {failure.strerror or failure}")
+        return BAD_USAGE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as failure:
+        from slangpy.cli.bugs import describe_bug
+
+        sys.stderr.write(describe_bug(failure))
+        return INTERNAL_ERROR

@@ -1,0 +1,1 @@
+"""The structured SSA form between the typed tree and the instruction list."""

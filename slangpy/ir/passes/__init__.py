@@ -1,0 +1,1 @@
+"""Transforms of the IR, one to a file."""

@@ -1,0 +1,1 @@
+"""Units into a stage, and stages into a program."""

@@ -1,0 +1,1 @@
+"""SLY's tables, and the loop that drives them."""

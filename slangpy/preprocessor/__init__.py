@@ -1,0 +1,1 @@
+"""Text to tokens: the scanner, directives and macros, for both languages."""

@@ -1,0 +1,1 @@
+"""The gl_program: its instructions, its assembly from IR, and its output formats."""

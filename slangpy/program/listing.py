@@ -1,0 +1,128 @@
+"""A program as text, in the style of Mesa's listings."""
+
+from typing import Final
+
+from slangpy.base.floats import format_float
+from slangpy.base.options import VERTEX
+from slangpy.base.text import printable
+from slangpy.program.model import (
+    COMPONENTS,
+    CONST,
+    NEGATE_ALL,
+    STATE,
+    Destination,
+    Instruction,
+    Operand,
+    Parameter,
+    Program,
+    Slot,
+)
+
+_OPENS_BLOCK: Final = ("IF", "ELSE", "BGNLOOP", "BGNSUB")
+_CLOSES_BLOCK: Final = ("ELSE", "ENDIF", "ENDLOOP", "ENDSUB")
+# Without a cap, a long 'else if' chain would take space quadratic in its length.
+_DEEPEST_INDENT: Final = 20
+
+
+def format_listing(program: Program, sources: dict[str, list[str]] | None = None) -> str:
+    """The instructions, then the tables. `sources` gives each file's lines, to show among them."""
+    kind = "Vertex" if program.stage == VERTEX else "Fragment"
+    lines = [f"# {kind} Program/Shader"]
+    depth = 0
+    shown = ("", 0)
+    for index, instruction in enumerate(program.instructions):
+        if instruction.opcode in _CLOSES_BLOCK:
+            depth -= 1
+        if sources and instruction.line and (instruction.file, instruction.line) != shown:
+            shown = (instruction.file, instruction.line)
+            text = sources[instruction.file][instruction.line - 1].strip()[:120]
+            lines.append(printable(f"# {instruction.file}:{instruction.line}: {text}"))
+        indent = "   " * min(depth, _DEEPEST_INDENT)
+        lines.append(f"{str(index).rjust(3)}: {indent}{format_instruction(instruction, program)}")
+        if instruction.opcode in _OPENS_BLOCK:
+            depth += 1
+
+    lines.append(f"# Temporaries: {program.temporaries}")
+    for index, parameter in enumerate(program.parameters):
+        lines.append(f"# {parameter.file}[{index}] = {_describe_parameter(parameter)}")
+    for slot in program.inputs:
+        lines.append(f"# INPUT[{slot.index}] = {_describe_slot(slot)}")
+    for slot in program.outputs:
+        lines.append(f"# OUTPUT[{slot.index}] = {_describe_slot(slot)}")
+    for index, sampler in enumerate(program.samplers):
+        lines.append(f"# texture[{index}] = {sampler.name}")
+    return "\n".join(lines) + "\n"
+
+
+def format_instruction(instruction: Instruction, program: Program) -> str:
+    opcode = instruction.opcode
+    if opcode == "END":
+        return opcode
+    operands: list[str] = []
+    if instruction.destination is not None:
+        operands.append(_format_destination(instruction.destination))
+    for source in instruction.sources:
+        operands.append(_format_extended(source) if opcode == "SWZ" else _format_source(source))
+    if instruction.sampler >= 0:
+        sampler = program.samplers[instruction.sampler]
+        operands.append(f"texture[{instruction.sampler}]")
+        operands.append(sampler.target + " SHADOW" if sampler.shadow else sampler.target)
+    if opcode == "CAL":
+        return f"CAL {instruction.target};"
+
+    text = opcode + "_SAT" if instruction.saturate else opcode
+    text = f"{text} {', '.join(operands)};" if operands else text + ";"
+    if instruction.target < 0:
+        return text
+    jump = "if false, goto" if opcode == "IF" else "end at" if opcode == "BGNLOOP" else "goto"
+    return f"{text}  # ({jump} {instruction.target})"
+
+
+def _format_register(file: str, index: int, relative: bool) -> str:
+    return f"{file}[ADDR+{index}]" if relative else f"{file}[{index}]"
+
+
+def _format_destination(destination: Destination) -> str:
+    register = _format_register(destination.file, destination.index, destination.relative)
+    return register if destination.mask == COMPONENTS else f"{register}.{destination.mask}"
+
+
+def _format_source(source: Operand) -> str:
+    text = _format_register(source.file, source.index, source.relative)
+    if source.swizzle != COMPONENTS:
+        text = f"{text}.{source.swizzle}"
+    if source.absolute:
+        text = f"|{text}|"
+    return "-" + text if source.negate == NEGATE_ALL else text
+
+
+def _format_extended(source: Operand) -> str:
+    register = _format_register(source.file, source.index, source.relative)
+    picks = [
+        "-" + pick if source.negate >> position & 1 else pick
+        for position, pick in enumerate(source.swizzle)
+    ]
+    return f"{f'|{register}|' if source.absolute else register}, {','.join(picks)}"
+
+
+def _describe_part(type: str, name: str, column: int) -> str:
+    return f"{type} {name}, column {column}" if type.startswith("mat") else f"{type} {name}"
+
+
+def _describe_slot(slot: Slot) -> str:
+    return _describe_part(slot.type, slot.name, slot.column)
+
+
+def _describe_parameter(parameter: Parameter) -> str:
+    if parameter.file == STATE:
+        return parameter.name
+    if parameter.file == CONST:
+        return _format_values(parameter.values)
+    text = _describe_part(parameter.type, parameter.name, parameter.column)
+    if parameter.values.count(0.0) == len(parameter.values):
+        return text
+    return f"{text}, initially {_format_values(parameter.values)}"
+
+
+def _format_values(values: list[float]) -> str:
+    return "{" + ", ".join([format_float(value) for value in values]) + "}"

@@ -1,0 +1,140 @@
+"""A compiled program: its instructions, its parameter list and its slots."""
+
+from typing import Final
+
+TEMP: Final = "TEMP"
+INPUT: Final = "INPUT"
+OUTPUT: Final = "OUTPUT"
+UNIFORM: Final = "UNIFORM"
+CONST: Final = "CONST"
+STATE: Final = "STATE"
+ADDR: Final = "ADDR"
+PARAMETER_FILES: Final = (UNIFORM, CONST, STATE)
+
+COMPONENTS: Final = "xyzw"
+NEGATE_ALL: Final = 0b1111
+
+
+class Operand:
+    """A register that is read: swizzled, then made absolute, then negated.
+
+    `negate` has a bit for each swizzle position, x lowest. Only SWZ may set some and not others,
+    or have '0' and '1' in its swizzle. With `relative`, ADDR is added to the index.
+    """
+
+    def __init__(
+        self,
+        file: str,
+        index: int,
+        swizzle: str = COMPONENTS,
+        negate: int = 0,
+        absolute: bool = False,
+        relative: bool = False,
+    ) -> None:
+        self.file = file
+        self.index = index
+        self.swizzle = swizzle
+        self.negate = negate
+        self.absolute = absolute
+        self.relative = relative
+
+
+class Destination:
+    """A register that is written, in the components that `mask` names."""
+
+    def __init__(
+        self, file: str, index: int, mask: str = COMPONENTS, relative: bool = False
+    ) -> None:
+        self.file = file
+        self.index = index
+        self.mask = mask
+        self.relative = relative
+
+
+class Instruction:
+    """One instruction, and the place in the source that it came from (line 0 for none).
+
+    `sampler` indexes Program.samplers. `target` is the index of another instruction: the ELSE or
+    ENDIF of an IF, the ENDIF of an ELSE, the ENDLOOP of a BGNLOOP, BRK or CONT, the BGNLOOP of an
+    ENDLOOP, or the BGNSUB of a CAL. Both are -1 where the opcode has none.
+    """
+
+    def __init__(
+        self,
+        opcode: str,
+        destination: Destination | None = None,
+        sources: list[Operand] | None = None,
+        saturate: bool = False,
+        sampler: int = -1,
+        target: int = -1,
+        file: str = "",
+        line: int = 0,
+        column: int = 0,
+    ) -> None:
+        self.opcode = opcode
+        self.destination = destination
+        self.sources = [] if sources is None else sources
+        self.saturate = saturate
+        self.sampler = sampler
+        self.target = target
+        self.file = file
+        self.line = line
+        self.column = column
+
+
+class Parameter:
+    """One register of the parameter list.
+
+    A UNIFORM is named as glGetUniformLocation names it, down to a scalar, vector or matrix
+    ('lights[1].color'); `type` is that part's GLSL type, a matrix has an entry for each `column`,
+    and `values` is the initial value. A STATE entry has ARB's name, and a CONST only its values.
+    """
+
+    def __init__(
+        self, file: str, name: str, values: list[float], type: str = "vec4", column: int = 0
+    ) -> None:
+        self.file = file
+        self.name = name
+        self.values = values
+        self.type = type
+        self.column = column
+
+
+class Slot:
+    """One input or output register, named like a uniform: 'gl_TexCoord[1]', 'normal'."""
+
+    def __init__(self, index: int, name: str, type: str = "vec4", column: int = 0) -> None:
+        self.index = index
+        self.name = name
+        self.type = type
+        self.column = column
+
+
+class Sampler:
+    """A sampler uniform. Its place in Program.samplers is the number in `texture[n]`."""
+
+    def __init__(self, name: str, target: str, shadow: bool = False) -> None:
+        self.name = name
+        self.target = target
+        self.shadow = shadow
+
+
+class Program:
+    """The gl_program of one stage, 'vert' or 'frag'."""
+
+    def __init__(self, stage: str) -> None:
+        self.stage = stage
+        self.entry = "main"
+        self.instructions: list[Instruction] = []
+        self.temporaries = 0
+        self.parameters: list[Parameter] = []
+        self.inputs: list[Slot] = []
+        self.outputs: list[Slot] = []
+        self.samplers: list[Sampler] = []
+        # The layout of gl_FragCoord (ARB_fragment_coord_conventions).
+        self.origin_upper_left = False
+        self.pixel_center_integer = False
+        # What Options.emit asked for.
+        self.text = ""
+        # What an HLSL source says about its interface, as JSON data.
+        self.reflection: dict[str, object] = {}

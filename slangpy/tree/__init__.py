@@ -1,0 +1,1 @@
+"""The typed tree that the front ends build and everything after them reads."""
