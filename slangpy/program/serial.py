@@ -1,0 +1,118 @@
+"""A program as JSON data. docs/target.md describes the format, and loader.py reads it back.
+
+A field that has its default is left out.
+"""
+
+import math
+from typing import Final
+
+from slangpy.base.options import FRAGMENT
+from slangpy.program.model import (
+    COMPONENTS,
+    CONST,
+    STATE,
+    UNIFORM,
+    Destination,
+    Instruction,
+    Operand,
+    Parameter,
+    Program,
+    Slot,
+)
+
+FORMAT_VERSION: Final = 1
+
+
+def to_json(program: Program) -> dict[str, object]:
+    files: dict[str, int] = {}
+    instructions = [_instruction(instruction, files) for instruction in program.instructions]
+    data: dict[str, object] = {
+        "version": FORMAT_VERSION,
+        "stage": program.stage,
+        "entry": program.entry,
+        "text": program.text,
+        "temporaries": program.temporaries,
+        "files": list(files),
+        "instructions": instructions,
+        "parameters": [_parameter(parameter) for parameter in program.parameters],
+        "inputs": [_slot(slot) for slot in program.inputs],
+        "outputs": [_slot(slot) for slot in program.outputs],
+        "samplers": [
+            {"name": sampler.name, "target": sampler.target, "shadow": sampler.shadow}
+            for sampler in program.samplers
+        ],
+    }
+    if program.stage == FRAGMENT:
+        data["origin_upper_left"] = program.origin_upper_left
+        data["pixel_center_integer"] = program.pixel_center_integer
+    if program.reflection:
+        data["reflection"] = program.reflection
+    return data
+
+
+def number_to_json(value: float) -> object:
+    """JSON has no infinity or NaN, so those become the strings 'inf', '-inf' and 'nan'."""
+    return value if math.isfinite(value) else str(value)
+
+
+def _instruction(instruction: Instruction, files: dict[str, int]) -> dict[str, object]:
+    data: dict[str, object] = {"opcode": instruction.opcode}
+    if instruction.saturate:
+        data["saturate"] = True
+    if instruction.destination is not None:
+        data["destination"] = _destination(instruction.destination)
+    if instruction.sources:
+        data["sources"] = [_source(source) for source in instruction.sources]
+    if instruction.sampler >= 0:
+        data["sampler"] = instruction.sampler
+    if instruction.target >= 0:
+        data["target"] = instruction.target
+    data["line"] = instruction.line
+    if instruction.line:
+        data["column"] = instruction.column
+        file = files.setdefault(instruction.file, len(files))
+        if file:
+            data["file"] = file
+    return data
+
+
+def _destination(destination: Destination) -> dict[str, object]:
+    data: dict[str, object] = {"file": destination.file, "index": destination.index}
+    if destination.mask != COMPONENTS:
+        data["mask"] = destination.mask
+    if destination.relative:
+        data["relative"] = True
+    return data
+
+
+def _source(source: Operand) -> dict[str, object]:
+    data: dict[str, object] = {"file": source.file, "index": source.index}
+    if source.swizzle != COMPONENTS:
+        data["swizzle"] = source.swizzle
+    if source.negate:
+        data["negate"] = source.negate
+    if source.absolute:
+        data["absolute"] = True
+    if source.relative:
+        data["relative"] = True
+    return data
+
+
+def _parameter(parameter: Parameter) -> dict[str, object]:
+    data: dict[str, object] = {"file": parameter.file}
+    if parameter.file != CONST:
+        data["name"] = parameter.name
+    if parameter.file == UNIFORM:
+        data["type"] = parameter.type
+        if parameter.column:
+            data["column"] = parameter.column
+    if parameter.file != STATE:
+        data["values"] = [number_to_json(value) for value in parameter.values]
+    return data
+
+
+def _slot(slot: Slot) -> dict[str, object]:
+    data: dict[str, object] = {"index": slot.index, "name": slot.name, "type": slot.type}
+    if slot.column:
+        data["column"] = slot.column
+    return data
