@@ -1,0 +1,57 @@
+"""The parameter list while a program is lowered: its indexed arrays, and new constants."""
+
+import math
+from typing import Final
+
+from slangpy.base.floats import float32
+from slangpy.program.model import COMPONENTS, CONST, NEGATE_ALL, Operand, Parameter, Program
+
+_LARGEST_FLOAT: Final = 2.0**128 - 2.0**104
+
+
+def array_starts(program: Program) -> dict[int, int]:
+    """For each parameter inside an indexed array, the array's first parameter."""
+    starts: dict[int, int] = {}
+    for first, count in program.arrays:
+        for index in range(first, first + count):
+            starts[index] = first
+    return starts
+
+
+def make_constants_finite(program: Program) -> None:
+    """ARB has no way to write infinity or NaN."""
+    for parameter in program.parameters:
+        if parameter.file == CONST:
+            parameter.values = [
+                0.0 if math.isnan(value) else max(-_LARGEST_FLOAT, min(value, _LARGEST_FLOAT))
+                for value in parameter.values
+            ]
+
+
+class ConstantPool:
+    """Finds a scalar among the program's constants, or adds it, four to a register."""
+
+    def __init__(self, program: Program) -> None:
+        self._parameters = program.parameters
+        self._known: dict[float, Operand] = {}
+        self._added = 0
+        for index, parameter in enumerate(program.parameters):
+            if parameter.file == CONST:
+                for component, value in enumerate(parameter.values):
+                    self._remember(value, index, component)
+
+    def scalar(self, value: float) -> Operand:
+        value = float32(value)
+        if value not in self._known:
+            component = self._added % 4
+            if component == 0:
+                self._parameters.append(Parameter(CONST, "", [0.0, 0.0, 0.0, 0.0]))
+            self._parameters[-1].values[component] = value
+            self._added += 1
+            self._remember(value, len(self._parameters) - 1, component)
+        return self._known[value]
+
+    def _remember(self, value: float, index: int, component: int) -> None:
+        swizzle = COMPONENTS[component] * 4
+        self._known[value] = Operand(CONST, index, swizzle)
+        self._known.setdefault(-value, Operand(CONST, index, swizzle, NEGATE_ALL))

@@ -1,0 +1,112 @@
+"""What a program costs, counted as ARB_fragment_program counts it."""
+
+from typing import Final
+
+from slangpy.base.options import STAGE_NAMES, VERTEX
+from slangpy.base.text import plural, printable
+from slangpy.program.model import TEMP, Instruction, Program
+from slangpy.program.opcodes import OPCODES, Form
+
+_LINES_SHOWN: Final = 5
+
+
+def is_texture_instruction(instruction: Instruction) -> bool:
+    """KIL is one too: it runs in the texture unit (ARB_fragment_program, 3.11.6)."""
+    form = OPCODES[instruction.opcode].form
+    return form is Form.TEXTURE or form is Form.DISCARD
+
+
+def is_alu_instruction(instruction: Instruction) -> bool:
+    is_flow = OPCODES[instruction.opcode].form is Form.FLOW
+    return not is_flow and not is_texture_instruction(instruction)
+
+
+def counted_instructions(program: Program) -> list[Instruction]:
+    return [instruction for instruction in program.instructions if instruction.opcode != "END"]
+
+
+def indirection_starts(instructions: list[Instruction]) -> list[Instruction]:
+    """The first instruction of each round of lookups and arithmetic.
+
+    A lookup starts a round if its coordinate was written in the current one, or if arithmetic has
+    used its destination there (ARB_fragment_program, issue 24). Flow control is not followed.
+    """
+    starts = instructions[:1]
+    written: set[int] = set()
+    in_arithmetic: set[int] = set()
+    for instruction in instructions:
+        reads = [source.index for source in instruction.sources if source.file == TEMP]
+        destination = instruction.destination
+        writes = [destination.index] if destination is not None and destination.file == TEMP else []
+        if not is_texture_instruction(instruction):
+            in_arithmetic.update(reads + writes)
+        elif not written.isdisjoint(reads) or not in_arithmetic.isdisjoint(writes):
+            starts.append(instruction)
+            written.clear()
+            in_arithmetic.clear()
+        written.update(writes)
+    return starts
+
+
+class Statistics:
+    """`instructions` includes flow control, but not END. A vertex stage has no indirections."""
+
+    def __init__(self, program: Program) -> None:
+        counted = counted_instructions(program)
+        self.stage = program.stage
+        self.instructions = len(counted)
+        self.alu_instructions = len([each for each in counted if is_alu_instruction(each)])
+        self.texture_instructions = len([each for each in counted if is_texture_instruction(each)])
+        starts = [] if program.stage == VERTEX else indirection_starts(program.instructions)
+        self.texture_indirections = len(starts)
+        self.temporaries = program.temporaries
+        self.parameters = len(program.parameters)
+        # The file, the line and its number of instructions, costliest first.
+        self.costliest_lines = _costliest_lines(counted)
+
+    def as_data(self) -> dict[str, object]:
+        return {
+            "instructions": self.instructions,
+            "alu_instructions": self.alu_instructions,
+            "texture_instructions": self.texture_instructions,
+            "texture_indirections": self.texture_indirections,
+            "temporaries": self.temporaries,
+            "parameters": self.parameters,
+            "costliest_lines": [
+                {"file": file, "line": line, "instructions": count}
+                for file, line, count in self.costliest_lines
+            ],
+        }
+
+    def as_text(self) -> str:
+        """Comment lines, which can follow a listing or ARB text."""
+        kinds = f"{self.alu_instructions} ALU, {self.texture_instructions} texture"
+        flow = self.instructions - self.alu_instructions - self.texture_instructions
+        if flow:
+            kinds += f", {flow} flow control"
+        lines = [
+            f"Statistics of the {STAGE_NAMES[self.stage]} program",
+            f"  instructions: {self.instructions} ({kinds})",
+        ]
+        if self.stage != VERTEX:
+            lines.append(f"  texture indirections: {self.texture_indirections}")
+        lines += [f"  temporaries: {self.temporaries}", f"  parameters: {self.parameters}"]
+        if self.costliest_lines:
+            lines.append("  costliest lines:")
+        for file, line, count in self.costliest_lines:
+            lines.append(printable(f"    {file}:{line}: {plural(count, 'instruction')}"))
+        return "".join([f"# {line}\n" for line in lines])
+
+
+def measure(program: Program) -> Statistics:
+    return Statistics(program)
+
+
+def _costliest_lines(instructions: list[Instruction]) -> list[tuple[str, int, int]]:
+    counts: dict[tuple[str, int], int] = {}
+    for instruction in instructions:
+        if instruction.line:
+            place = (instruction.file, instruction.line)
+            counts[place] = counts.get(place, 0) + 1
+    ranked = sorted([(-count, file, line) for (file, line), count in counts.items()])
+    return [(file, line, -count) for count, file, line in ranked[:_LINES_SHOWN]]
