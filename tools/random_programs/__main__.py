@@ -1,0 +1,74 @@
+"""Compare random programs with Mesa's llvmpipe. Even seeds are fragment shaders, odd ones vertex.
+
+python -m tools.random_programs --count 1000 -O 0 1 2 --failures found/
+python -m tools.random_programs --count 300 --arb
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from slangpy.base.options import FRAGMENT, VERTEX, Options
+from slangpy.cli.arguments import positive
+from slangpy.cli.workers import ordered_map, write
+from tools.random_programs.generator import generate
+from tools.random_programs.nodes import indented
+
+
+def _stage_of(seed: int) -> str:
+    return VERTEX if seed % 2 else FRAGMENT
+
+
+def _test(arguments: Namespace, seed: int) -> tuple[str, str]:
+    """The kind of verdict, and the text of the case if it is a failure."""
+    # Mesa starts threads, so it is loaded only after the workers are forked.
+    from tools.random_programs import compare
+
+    shader = generate(seed, _stage_of(seed), flat=arguments.arb)
+    emit = "arb" if arguments.arb else "listing"
+    verdict = compare.judge(shader, [Options(optimize=n, emit=emit) for n in arguments.levels])
+    if verdict.kind == compare.AGREES:
+        return verdict.kind, ""
+    report = compare.reduced_case if arguments.shrink else compare.describe
+    return verdict.kind, report(shader, verdict)
+
+
+def main(words: list[str] | None = None) -> int:
+    parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
+    add = parser.add_argument
+    add("--seed", type=int, default=0, help="the first seed")
+    add("--count", type=positive, default=100)
+    add("-O", dest="levels", type=int, nargs="+", choices=(0, 1, 2), default=[1])
+    add("--arb", action="store_true", help="compare Mesa's pixels from our ARB and from the GLSL")
+    add("--no-shrink", dest="shrink", action="store_false", help="report failures as they are")
+    add("--failures", type=Path, metavar="DIR", help="save failing shaders, and do not print them")
+    add("--show", action="store_true", help="only print the first seed's shader")
+    add("-j", dest="jobs", type=positive, default=1, metavar="N", help="worker processes")
+    arguments = parser.parse_args(words)
+    if arguments.show:
+        print(indented(generate(arguments.seed, _stage_of(arguments.seed), arguments.arb).root))
+        return 0
+
+    seeds = range(arguments.seed, arguments.seed + arguments.count)
+    outcomes = ordered_map(partial(_test, arguments), seeds, arguments.jobs, "program")
+    kinds: Counter[str] = Counter()
+    failed = False
+    for seed, (kind, case) in zip(seeds, outcomes, strict=True):
+        kinds[kind] += 1
+        if not case:
+            continue
+        failed = True
+        write(f"seed {seed}: {kind}\n{'' if arguments.failures else case}")
+        sys.stdout.flush()
+        if arguments.failures:
+            arguments.failures.mkdir(parents=True, exist_ok=True)
+            name = f"{'arb' if arguments.arb else 'seed'}{seed}.{_stage_of(seed)}"
+            (arguments.failures / name).write_text(case)
+    print(", ".join(f"{kind}: {count}" for kind, count in kinds.most_common()))
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
