@@ -45,6 +45,8 @@ def to_json(program: Program) -> dict[str, object]:
     if program.stage == FRAGMENT:
         data["origin_upper_left"] = program.origin_upper_left
         data["pixel_center_integer"] = program.pixel_center_integer
+    if program.arrays:
+        data["arrays"] = [{"first": first, "length": length} for first, length in program.arrays]
     if program.reflection:
         data["reflection"] = program.reflection
     return data

@@ -1,0 +1,92 @@
+"""What each arithmetic opcode computes. Every operation rounds to float32; none is fused."""
+
+import operator
+from collections.abc import Callable
+from typing import Final
+
+import numpy as np
+
+from slangpy.machine.lanes import ONE, ZERO, Value, Vector, clamp, ddx, ddy, select
+from slangpy.machine.noise import noise
+
+
+def _dot(a: Vector, b: Vector) -> Value:
+    total = a[0] * b[0]
+    for position in range(1, len(a)):
+        total = total + a[position] * b[position]
+    return total
+
+
+def _reciprocal_root(a: Value) -> Value:
+    return ONE / np.sqrt(abs(a))
+
+
+def _normalize(a: Vector) -> list[Value]:
+    scale = _reciprocal_root(_dot(a, a))
+    return [component * scale for component in a]
+
+
+def _cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0], ZERO
+
+
+def _light(a: Vector) -> Vector:
+    specular = np.power(np.fmax(a[1], ZERO), clamp(a[3], -128, 128))
+    return ONE, np.fmax(a[0], ZERO), select(a[0] > ZERO, specular, ZERO), ONE
+
+
+# Each takes one value from each source.
+COMPONENTWISE: Final[dict[str, Callable[..., Value]]] = {
+    "MOV": lambda a: a,
+    "SWZ": lambda a: a,
+    "ABS": abs,
+    "FLR": np.floor,
+    "FRC": lambda a: a - np.floor(a),
+    "TRUNC": np.trunc,
+    "SSG": np.sign,
+    "DDX": ddx,
+    "DDY": ddy,
+    "ADD": operator.add,
+    "SUB": operator.sub,
+    "MUL": operator.mul,
+    "MIN": np.fmin,
+    "MAX": np.fmax,
+    "SEQ": lambda a, b: np.float32(a == b),
+    "SNE": lambda a, b: np.float32(a != b),
+    "SLT": lambda a, b: np.float32(a < b),
+    "SLE": lambda a, b: np.float32(a <= b),
+    "SGT": lambda a, b: np.float32(a > b),
+    "SGE": lambda a, b: np.float32(a >= b),
+    "MAD": lambda a, b, c: a * b + c,
+    "LRP": lambda a, b, c: a * b + (ONE - a) * c,
+    "CMP": lambda a, b, c: select(a < ZERO, b, c),
+}
+
+# These and the next take from each source the components that its opcode reads.
+REPLICATED: Final[dict[str, Callable[..., Value]]] = {
+    "ARL": lambda a: np.floor(a[0]),
+    "RCP": lambda a: ONE / a[0],
+    "RSQ": lambda a: _reciprocal_root(a[0]),
+    "EX2": lambda a: np.exp2(a[0]),
+    "LG2": lambda a: np.log2(a[0]),
+    "SIN": lambda a: np.sin(a[0]),
+    "COS": lambda a: np.cos(a[0]),
+    "POW": lambda a, b: np.power(a[0], b[0]),
+    "DP2": _dot,
+    "DP3": _dot,
+    "DP4": _dot,
+    "DPH": lambda a, b: _dot(a, b) + b[3],
+    "NOISE1": noise,
+    "NOISE2": noise,
+    "NOISE3": noise,
+    "NOISE4": noise,
+}
+
+VECTOR: Final[dict[str, Callable[..., Vector]]] = {
+    "XPD": _cross,
+    "NRM3": lambda a: [*_normalize(a), ZERO],
+    "NRM4": _normalize,
+    "LIT": _light,
+    "DST": lambda a, b: (ONE, a[1] * b[1], a[2], b[3]),
+    "SCS": lambda a: (np.cos(a[0]), np.sin(a[0]), ZERO, ZERO),
+}

@@ -1,0 +1,95 @@
+"""Runs one program on NumPy arrays, with an invocation for each element of their leading axes."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from slangpy.machine.executor import execute_all
+from slangpy.machine.lanes import ONE, ZERO, Array, Value, Vector
+from slangpy.machine.limits import RunError
+from slangpy.machine.shader import Shader
+from slangpy.machine.values import axes_of, convert, find, shape_of, typed
+from slangpy.program.model import Slot
+
+
+def run_on_arrays(
+    shader: Shader, given: Mapping[str, Any], first_components: Mapping[int, int]
+) -> tuple[dict[str, Array], Array]:
+    """The outputs by name, and which invocations discarded.
+
+    `first_components` says, by slot, where an output starts if not in x.
+    """
+    read = {slot for slot, _ in shader.inputs_read()}
+    inputs: dict[int, Vector] = {}
+    for slot in shader.program.inputs:
+        value = find(given, slot.name)
+        if value is not None:
+            inputs[slot.index] = _components(value, slot)
+        elif slot.index in read:
+            raise RunError(f"no value was given for the {slot.type} '{slot.name}'")
+    lanes = _Lanes([value.shape for vector in inputs.values() for value in vector])
+    inputs = {slot: list(map(lanes.pack, vector)) for slot, vector in inputs.items()}
+    outcome = execute_all(shader, inputs, lanes.packed)
+
+    columns: dict[str, Array] = {}
+    for slot in shader.program.outputs:
+        if slot.name not in columns:
+            columns[slot.name] = np.zeros((*lanes.shape, *shape_of(slot.type)), np.float32)
+        column = columns[slot.name][..., slot.column, :]
+        vector = outcome.outputs[slot.index][first_components.get(slot.index, 0) :]
+        for row, value in enumerate(vector[: column.shape[-1]]):
+            column[..., row] = lanes.unpack(value)
+    outputs = {
+        name: typed(columns[name].reshape(lanes.shape + axes_of(type)), type)
+        for name, type in {slot.name: slot.type for slot in shader.program.outputs}.items()
+    }
+    return outputs, np.logical_not(lanes.unpack(outcome.alive))
+
+
+def _components(value: Any, slot: Slot) -> list[Value]:
+    array = convert(value, slot.type, slot.name)
+    axes = axes_of(slot.type)
+    # As with OpenGL's attributes, a vec4 may leave out its z of 0 and its w of 1.
+    if slot.type == "vec4" and array.shape[-1:] in ((2,), (3,)):
+        axes = array.shape[-1:]
+    if axes and array.shape[-len(axes) :] != axes:
+        raise RunError(f"'{slot.name}' is a {slot.type}, but its value has the shape {array.shape}")
+    if not axes:
+        return [array[()]]
+    column = array[..., slot.column, :] if len(axes) == 2 else array
+    return [*np.moveaxis(column, -1, 0), *(ZERO, ZERO, ZERO, ONE)[axes[-1] :]]
+
+
+class _Lanes:
+    """Between the caller's axes and the executor's. Two axes are rows and columns of pixels."""
+
+    def __init__(self, shapes: list[tuple[int, ...]]) -> None:
+        try:
+            self.shape: tuple[int, ...] = np.broadcast_shapes(*set(shapes))
+        except ValueError:
+            raise RunError(f"the inputs' lengths do not match: {sorted(set(shapes))}") from None
+        self.is_grid = len(self.shape) == 2 and 0 not in self.shape
+        self.quads = [(size + 1) // 2 for size in self.shape]
+        self.packed = (2, 2, math.prod(self.quads)) if self.is_grid else (math.prod(self.shape),)
+
+    def pack(self, value: Value) -> Value:
+        if not value.ndim:
+            return value
+        value = np.broadcast_to(value, self.shape)
+        if not self.is_grid:
+            return value.ravel()
+        # An odd size gets a copy of the last row or column but one, reflected through the last.
+        extra = [(0, size % 2) for size in self.shape]
+        value = np.pad(value, extra, "reflect", reflect_type="odd")
+        rows, columns = self.quads
+        return value.reshape(rows, 2, columns, 2).transpose(1, 3, 0, 2).reshape(self.packed)
+
+    def unpack(self, value: Value) -> Array:
+        value = np.broadcast_to(value, self.packed)
+        if self.is_grid:
+            rows, columns = self.quads
+            value = value.reshape(2, 2, rows, columns).transpose(2, 0, 3, 1)
+            value = value.reshape(2 * rows, 2 * columns)[: self.shape[0], : self.shape[1]]
+        return np.reshape(value, self.shape)

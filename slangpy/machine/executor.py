@@ -1,0 +1,214 @@
+"""Runs a shader on a batch of lanes, which may take different paths.
+
+The active lanes execute together. Lanes that jump forward wait at their target, and execution
+always goes on at the earliest instruction that has any. Control flow is structured, so this
+rejoins lanes as soon as possible: at the ENDIF, after the ENDLOOP, at the ENDSUB.
+
+A lane that is discarded, or that only pads a quad, is no longer *alive*. It goes on executing so
+that its neighbours can take derivatives, but cannot hold a loop open for long.
+"""
+
+from collections.abc import Callable, Mapping
+from heapq import heappop, heappush
+from typing import Final, NamedTuple, TypeAlias
+
+import numpy as np
+
+from slangpy.machine.lanes import ZERO, Mask, Value, Vector, both, either, mask_of, part_of, without
+from slangpy.machine.limits import RunError
+from slangpy.machine.registers import Registers
+from slangpy.machine.shader import Shader
+from slangpy.program.model import INPUT, OUTPUT, Instruction
+
+# Told of each instruction executed: its index, the living lanes that ran it, and its values.
+Observer: TypeAlias = Callable[[int, Mask, Vector], None]
+
+_ROUNDS_FOR_NEIGHBOURS: Final = 1024
+_STEPS_BEFORE_SCOUTING: Final = 10_000
+
+
+class Outcome(NamedTuple):
+    """The output registers by slot number, and the lanes that were not discarded."""
+
+    outputs: dict[int, Vector]
+    alive: Mask
+
+
+def execute(
+    shader: Shader,
+    inputs: Mapping[int, Vector],
+    alive: Mask = True,
+    observer: Observer | None = None,
+) -> Outcome:
+    """Run one batch. `inputs` has the leading components of each input register."""
+    with np.errstate(all="ignore"):
+        return _Execution(shader, inputs, alive).run(observer)
+
+
+def execute_all(shader: Shader, inputs: Mapping[int, Vector], shape: tuple[int, ...]) -> Outcome:
+    """Run any number of lanes, in batches along the last axis of their `shape`."""
+    width = max(1, shader.batch_lanes * shape[-1] // max(1, int(np.prod(shape))))
+    if shape[-1] <= width:
+        return execute(shader, inputs)
+    outputs = {slot.index: np.empty((4, *shape), np.float32) for slot in shader.program.outputs}
+    alive = np.empty(shape, bool)
+    for first in range(0, shape[-1], width):
+        part = slice(first, first + width)
+        outcome = execute(shader, _part_of_inputs(inputs, part))
+        alive[..., part] = outcome.alive
+        for slot, vector in outcome.outputs.items():
+            for component, value in enumerate(vector):
+                outputs[slot][component, ..., part] = value
+    return Outcome({slot: list(vector) for slot, vector in outputs.items()}, mask_of(alive))
+
+
+def _part_of_inputs(inputs: Mapping[int, Vector], part: slice) -> dict[int, Vector]:
+    return {slot: [part_of(value, part) for value in vector] for slot, vector in inputs.items()}
+
+
+class _Frame:
+    """The main program or one call: where it ends and returns to, and who waits inside it."""
+
+    def __init__(self, end: int, caller: int) -> None:
+        self.end = end
+        self.caller = caller
+        self.waiting: dict[int, Mask] = {}
+        self.targets: list[int] = []  # the keys of `waiting`, as a heap
+
+
+class _Execution:
+    def __init__(self, shader: Shader, inputs: Mapping[int, Vector], alive: Mask) -> None:
+        self.shader = shader
+        self.instructions = shader.program.instructions
+        self.inputs = inputs
+        self.alive = alive
+        self.registers = Registers(shader.layout.cells.copy())
+        for slot, vector in inputs.items():
+            first = shader.layout.files[INPUT][slot]
+            self.registers.cells[first : first + len(vector)] = vector
+        self.frame = _Frame(shader.ends[0], -1)
+        self.callers: list[_Frame] = []
+        self.executed = 0
+        self.scout_at = _STEPS_BEFORE_SCOUTING
+        self.rounds: dict[int, int] = {}  # of each loop since it was last entered
+        self.spare_rounds = _ROUNDS_FOR_NEIGHBOURS if shader.needs_neighbours else 0
+
+    def run(self, observer: Observer | None) -> Outcome:
+        shader, registers, steps = self.shader, self.registers, self.shader.steps
+        index = 0
+        while index >= 0:
+            if index in self.frame.waiting:
+                heappop(self.frame.targets)
+                registers.activate(either(registers.active, self.frame.waiting.pop(index)))
+            step = steps[index]
+            if step is None:
+                step = steps[index] = shader.decode(index)
+            values = step(registers)
+            self.executed += 1
+            if observer is not None:
+                observer(index, both(registers.active, self.alive), values)
+            instruction = self.instructions[index]
+            if instruction.destination is None:
+                index = self._follow(index, instruction, values)
+            else:
+                index += 1
+        registers.activate(True)
+        outputs = shader.layout.files[OUTPUT].items()
+        cells = registers.cells
+        return Outcome({int(slot): cells[first : first + 4] for slot, first in outputs}, self.alive)
+
+    def _follow(self, index: int, instruction: Instruction, values: Vector) -> int:
+        """Carry out a flow or discard instruction. Gives the next index, or -1 at the end."""
+        target = instruction.target
+        match instruction.opcode:
+            case "IF":
+                return self._branch(index, target, values[0])
+            case "ELSE" | "CONT":
+                return self._jump(target)
+            case "BRK":
+                return self._jump(target + 1)
+            case "RET":
+                return self._jump(self.frame.end)
+            case "BGNLOOP":
+                self.rounds[index] = 0
+            case "ENDLOOP":
+                return self._repeat(index, target)
+            case "CAL":
+                self._watch_steps(index)
+                self.callers.append(self.frame)
+                self.frame = _Frame(self.shader.ends[target], index)
+                return target
+            case "ENDSUB":
+                index = self.frame.caller
+                self.frame = self.callers.pop()
+            case "KIL" | "KIL_NV":
+                killed: Mask = not values
+                for value in values:
+                    killed = either(killed, mask_of(value < ZERO))
+                self.alive = without(self.alive, both(self.registers.active, killed))
+                if self.alive is False:
+                    return -1
+            case "END":
+                return -1
+        return index + 1
+
+    def _branch(self, index: int, target: int, condition: Value) -> int:
+        active = self.registers.active
+        holds = mask_of(condition != ZERO)
+        taken = both(active, holds)
+        if taken is False:
+            return self._jump(target + 1)
+        left = without(active, holds)
+        if left is not False:
+            self._wait(target + 1, left)
+            self.registers.activate(taken)
+        return index + 1
+
+    def _repeat(self, index: int, start: int) -> int:
+        if both(self.registers.active, self.alive) is False:
+            self.spare_rounds -= 1
+            if self.spare_rounds < 0:
+                return index + 1
+        self.rounds[start] += 1
+        self._watch_steps(index)
+        return start + 1
+
+    def _jump(self, target: int) -> int:
+        targets = self.frame.targets
+        if not targets or target <= targets[0]:
+            return target
+        self._wait(target, self.registers.active)
+        self.registers.activate(False)
+        return targets[0]
+
+    def _wait(self, target: int, lanes: Mask) -> None:
+        frame = self.frame
+        if target not in frame.waiting:
+            heappush(frame.targets, target)
+        frame.waiting[target] = either(frame.waiting.get(target, False), lanes)
+
+    def _watch_steps(self, index: int) -> None:
+        if self.executed > self.shader.max_steps:
+            raise self._too_long(index)
+        if self.executed > self.scout_at:
+            self.scout_at *= 2
+            self._scout()
+
+    def _scout(self) -> None:
+        """Send one busy vertex or quad ahead alone: it reaches the limit far sooner than all do."""
+        shapes = [np.shape(value) for vector in self.inputs.values() for value in vector]
+        shape = np.broadcast_shapes(np.shape(self.alive), *shapes)
+        busy = np.broadcast_to(both(self.registers.active, self.alive), shape)
+        if shape and shape[-1] > 1 and busy.any():
+            first = int(busy.argmax()) % shape[-1]
+            part = slice(first, first + 1)
+            alive = mask_of(part_of(self.alive, part))
+            execute(self.shader, _part_of_inputs(self.inputs, part), alive)
+
+    def _too_long(self, index: int) -> RunError:
+        if self.instructions[index].opcode == "ENDLOOP":
+            index = max(self.rounds, key=self.rounds.__getitem__)
+        culprit = self.instructions[index]
+        place = f"{culprit.file}:{culprit.line}" if culprit.line else f"instruction {index}"
+        what = "this loop may be endless" if index in self.rounds else "there are too many calls"
+        return RunError(f"{place}: stopped after {self.shader.max_steps:,} instructions; {what}")

@@ -1,0 +1,71 @@
+"""Colour buffers of unclamped floats, and a depth buffer. Row 0 is the bottom."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from slangpy.machine import limits
+from slangpy.machine.lanes import Array, Mask, Value, Vector, clamp
+
+
+class Framebuffer:
+    """Pixels are numbered row by row. One more, `nowhere`, takes the writes of masked lanes."""
+
+    def __init__(self, width: int, height: int, buffers: int = 1) -> None:
+        if not (0 < width <= limits.IMAGE_SIDE and 0 < height <= limits.IMAGE_SIDE):
+            raise limits.RunError(f"a window is 1 to {limits.IMAGE_SIDE} pixels wide and high")
+        self.width = width
+        self.height = height
+        self.nowhere = width * height
+        self._colors = np.zeros((buffers, 4, self.nowhere + 1), np.float32)
+        self._depths = np.ones(self.nowhere + 1, np.float32)
+        self._depths[self.nowhere] = -1
+        self._owners = np.empty(self.nowhere + 1, np.int32)
+
+    @property
+    def buffers(self) -> int:
+        return len(self._colors)
+
+    def colors(self, buffer: int = 0) -> Array:
+        """A view, indexed [y][x][channel]."""
+        return self._colors[buffer, :, :-1].reshape(4, self.height, self.width).transpose(1, 2, 0)
+
+    def depths(self) -> Array:
+        """A view, indexed [y][x]."""
+        return self._depths[:-1].reshape(self.height, self.width)
+
+    def clear_colors(self, color: Sequence[float]) -> None:
+        self._colors[:] = np.reshape(color, (4, 1))
+
+    def pixels(self, x: Array, y: Array, lanes: Mask) -> Array:
+        numbers: Array = y.astype(np.intp) * self.width + x
+        return self.only(numbers, lanes)
+
+    def only(self, pixels: Array, lanes: Mask) -> Array:
+        return pixels if lanes is True else np.where(lanes, pixels, self.nowhere)
+
+    def nearer(self, pixels: Array, depths: Value) -> Array:
+        """Which lanes pass the depth test, GL_LESS."""
+        passes: Array = depths < self._depths[pixels]
+        return passes
+
+    def write_depths(self, pixels: Array, depths: Value) -> Array:
+        """Gives the pixels again, with only the first of the nearest lanes left on each."""
+        depths = np.broadcast_to(depths, pixels.shape).ravel()
+        flat = self.only(pixels.ravel(), self.nearer(pixels.ravel(), depths))
+        np.minimum.at(self._depths, flat, depths)
+        flat = self.only(flat, self._depths[flat] == depths)
+        # Of several writes to one place the last stays, so the lanes sign in reverse.
+        lanes = np.arange(len(flat), dtype=np.int32)
+        self._owners[flat[::-1]] = lanes[::-1]
+        return self.only(flat, self._owners[flat] == lanes).reshape(pixels.shape)
+
+    def write_colors(self, buffer: int, pixels: Array, color: Vector) -> None:
+        for plane, values in zip(self._colors[buffer], color, strict=True):
+            plane[pixels] = values
+
+
+def to_bytes(colors: Array) -> Array:
+    """Colours as an 8-bit window holds them."""
+    levels: Array = np.rint(clamp(colors, 0, 1) * 255).astype(np.uint8)
+    return levels

@@ -1,0 +1,251 @@
+"""The OpenGL 2.1 pipeline around a vertex and a fragment shader, as far as shaders can see it."""
+
+from collections.abc import Mapping
+from typing import Final, Protocol
+
+import numpy as np
+
+from slangpy.machine import geometry
+from slangpy.machine.executor import Outcome, execute, execute_all
+from slangpy.machine.framebuffer import Framebuffer
+from slangpy.machine.glstate import GLState, inverse
+from slangpy.machine.lanes import (
+    ONE,
+    ZERO,
+    Array,
+    Mask,
+    Value,
+    Vector,
+    both,
+    clamp,
+    collapse,
+    mask_of,
+)
+from slangpy.machine.raster import Box, Quads, rasterize, snap
+from slangpy.machine.shader import Shader
+from slangpy.program import slots
+from slangpy.program.slots import FRAGMENT_INPUTS, FRAGMENT_OUTPUTS, VERTEX_INPUTS, VERTEX_OUTPUTS
+
+_UNSET: Final = (ZERO, ZERO, ZERO, ONE)
+_UNWRITTEN: Final = (ZERO, ZERO, ZERO, ZERO)
+_CURRENT_ATTRIBUTES: Final = {
+    VERTEX_INPUTS["gl_Color"]: (ONE, ONE, ONE, ONE),
+    VERTEX_INPUTS["gl_Normal"]: (ZERO, ZERO, ONE, ONE),
+}
+_BACK_COLORS: Final = {
+    FRAGMENT_INPUTS["gl_Color"]: VERTEX_OUTPUTS["gl_BackColor"],
+    FRAGMENT_INPUTS["gl_SecondaryColor"]: VERTEX_OUTPUTS["gl_BackSecondaryColor"],
+}
+_FRAG_COORD: Final = FRAGMENT_INPUTS["gl_FragCoord"]
+_FRONT_FACING: Final = FRAGMENT_INPUTS["gl_FrontFacing"]
+_POINT_COORD: Final = FRAGMENT_INPUTS["gl_PointCoord"]
+
+
+class Settings:
+    """The switches of glEnable and glShadeModel."""
+
+    def __init__(self) -> None:
+        self.depth_test = False
+        self.flat_shading = False
+        self.two_sided = False
+        self.program_point_size = False
+        self.clip_planes: set[int] = set()
+
+
+class Watch(Protocol):
+    """Confines a draw to one pixel, and follows each fragment that is shaded there."""
+
+    x: int
+    y: int
+
+    def begin(self, inputs: Mapping[int, Vector]) -> None: ...
+    def step(self, index: int, lanes: Mask, values: Vector) -> None: ...
+    def end(self, outcome: Outcome) -> None: ...
+
+
+class _Varyings:
+    """The table of the vertices' columns, and which fragment inputs come from which."""
+
+    def __init__(self, position: Vector, point_size: Value) -> None:
+        self.columns: list[Value] = [*position, point_size, ZERO, ZERO]
+        self.constants: dict[tuple[int, int], Value] = {}
+        self.interpolated: dict[tuple[int, int], int] = {}
+        self.colors: list[int] = []
+        self.back_colors: dict[int, int] = {}
+
+    def add_column(self, value: Value) -> int:
+        self.columns.append(value)
+        return len(self.columns) - 1
+
+    def add(self, place: tuple[int, int], front: Value, back: Value) -> None:
+        is_color = place[0] in _BACK_COLORS
+        two_sided = back is not front
+        front = collapse(clamp(front, ZERO, ONE) if is_color else front)
+        if not front.ndim and not two_sided:
+            self.constants[place] = front
+            return
+        column = self.interpolated[place] = self.add_column(front)
+        if two_sided:
+            self.back_colors[column] = self.add_column(clamp(back, ZERO, ONE))
+        if is_color:
+            self.colors += range(column, len(self.columns))
+
+    def table(self, count: int) -> Array:
+        table = np.empty((count, len(self.columns)))
+        for column, value in enumerate(self.columns):
+            table[:, column] = value
+        return table
+
+
+class Pipeline:
+    def __init__(
+        self,
+        vertex: Shader,
+        fragment: Shader,
+        framebuffer: Framebuffer,
+        state: GLState,
+        settings: Settings,
+    ) -> None:
+        self.vertex = vertex
+        self.fragment = fragment
+        self.framebuffer = framebuffer
+        self.state = state
+        self.settings = settings
+        self._inputs_read = sorted(fragment.inputs_read())
+        # The vertex output that feeds each fragment input.
+        by_name = {
+            (slot.name, slot.column): slot.index
+            for slot in vertex.program.outputs
+            if slot.index >= slots.FIRST_VERTEX_VARYING
+        }
+        self._feeds = {
+            slot.index: slot.index
+            if slot.index < slots.FIRST_FRAGMENT_VARYING
+            else by_name.get((slot.name, slot.column), -1)
+            for slot in fragment.program.inputs
+        }
+
+    def draw(
+        self,
+        mode: str,
+        attributes: Mapping[int, Array],
+        vertices: Array,
+        watch: Watch | None = None,
+    ) -> None:
+        """Draw a sequence of vertex numbers in one of `geometry.MODES`.
+
+        `attributes` has, by slot, one vector for all vertices or a row for each.
+        """
+        corners = geometry.assemble(mode, vertices)
+        if not corners.size:
+            return
+        count = int(vertices.max()) + 1
+        frame = self.framebuffer
+        box = Box(0, 0, frame.width, frame.height)
+        batch_quads = self.fragment.batch_lanes // 4
+        if watch is not None:
+            box, batch_quads = Box(watch.x, watch.y, watch.x + 1, watch.y + 1), 1
+        with np.errstate(all="ignore"):
+            outputs = self._shade_vertices(attributes, count)
+            varyings = self._link(outputs)
+            distances = [varyings.add_column(value) for value in self._clip_distances(outputs)]
+            primitives = varyings.table(count)[corners]
+            if self.settings.flat_shading:
+                primitives[..., varyings.colors] = primitives[:, -1:, varyings.colors]
+            depth_range = self.state.register("state.depth.range")
+            clipped = geometry.clip(primitives, distances)
+            triangles = geometry.to_window(clipped, frame.width, frame.height, depth_range)
+            areas = snap(triangles)
+            for front, back in varyings.back_colors.items():
+                triangles[areas < 0, :, front] = triangles[areas < 0, :, back]
+            self.fragment.load_state(self.state)
+            for quads in rasterize(triangles, areas, box, batch_quads):
+                self._shade_quads(quads, varyings, watch)
+
+    def _shade_vertices(self, attributes: Mapping[int, Array], count: int) -> dict[int, Vector]:
+        inputs: dict[int, Vector] = {}
+        for slot in self.vertex.program.inputs:
+            inputs[slot.index] = _CURRENT_ATTRIBUTES.get(slot.index, _UNSET)
+            if slot.index in attributes:
+                given = np.asarray(attributes[slot.index], np.float32)
+                values = list(given[:count].T.copy() if given.ndim == 2 else given)
+                inputs[slot.index] = [*values, *_UNSET[len(values) :]]
+        self.vertex.load_state(self.state)
+        return execute_all(self.vertex, inputs, (count,)).outputs
+
+    def _link(self, outputs: dict[int, Vector]) -> _Varyings:
+        size = self.state.register("state.point.size")[0]
+        if self.settings.program_point_size:
+            size = outputs.get(VERTEX_OUTPUTS["gl_PointSize"], [size])[0]
+        varyings = _Varyings(outputs.get(VERTEX_OUTPUTS["gl_Position"], _UNWRITTEN), size)
+        for slot, component in self._inputs_read:
+            if slot == _POINT_COORD and component < 2:
+                varyings.interpolated[slot, component] = geometry.POINT_S + component
+            elif slot not in (_FRAG_COORD, _FRONT_FACING, _POINT_COORD):
+                front = back = outputs.get(self._feeds[slot], _UNWRITTEN)
+                if self.settings.two_sided and slot in _BACK_COLORS:
+                    back = outputs.get(_BACK_COLORS[slot], front)
+                varyings.add((slot, component), front[component], back[component])
+        return varyings
+
+    def _clip_distances(self, outputs: dict[int, Vector]) -> list[Value]:
+        distances = []
+        for number in self.settings.clip_planes:
+            plane = self.state.register(f"state.clip[{number}].plane")
+            point = outputs.get(VERTEX_OUTPUTS["gl_ClipVertex"])
+            if point is None:
+                # The planes are in the eye's space, and the position is already projected.
+                plane = plane @ inverse(self.state.matrix("projection"))
+                point = outputs.get(VERTEX_OUTPUTS["gl_Position"], _UNWRITTEN)
+            distances.append(sum(a * b for a, b in zip(plane, point, strict=True)))
+        return distances
+
+    def _shade_quads(self, quads: Quads, varyings: _Varyings, watch: Watch | None) -> None:
+        frame, program = self.framebuffer, self.fragment.program
+        alive = mask_of(quads.covered)
+        pixels = frame.pixels(quads.x, quads.y, alive)
+        depth_slot = FRAGMENT_OUTPUTS["gl_FragDepth"]
+        depths = None
+        if self.settings.depth_test and all(slot.index != depth_slot for slot in program.outputs):
+            depths = clamp(quads.interpolate(geometry.Z), ZERO, ONE)
+            alive = both(alive, mask_of(frame.nearer(pixels, depths)))
+        if alive is False:
+            return
+
+        inputs = {slot.index: list(_UNWRITTEN) for slot in program.inputs}
+        for slot, component in self._inputs_read:
+            inputs[slot][component] = self._input(quads, varyings, (slot, component))
+        if watch is None:
+            outcome = execute(self.fragment, inputs, alive)
+        else:
+            watch.begin(inputs)
+            outcome = execute(self.fragment, inputs, alive, watch.step)
+            watch.end(outcome)
+
+        if outcome.alive is not alive:
+            pixels = frame.only(pixels, outcome.alive)
+        if self.settings.depth_test:
+            if depths is None:
+                depths = clamp(outcome.outputs[depth_slot][slots.DEPTH_COMPONENT], ZERO, ONE)
+            pixels = frame.write_depths(pixels, depths)
+        everywhere = outcome.outputs.get(FRAGMENT_OUTPUTS["gl_FragColor"])
+        for buffer in range(frame.buffers):
+            color = outcome.outputs.get(FRAGMENT_OUTPUTS["gl_FragData"] + buffer, everywhere)
+            if color is not None:
+                frame.write_colors(buffer, pixels, color)
+
+    def _input(self, quads: Quads, varyings: _Varyings, place: tuple[int, int]) -> Value:
+        if place in varyings.interpolated:
+            return quads.interpolate(varyings.interpolated[place])
+        if place == (_FRONT_FACING, 0):
+            return collapse(quads.front_facing())
+        slot, component = place
+        if slot != _FRAG_COORD:
+            return varyings.constants.get(place, ZERO)
+        if component >= geometry.Z:
+            return quads.interpolate(component)
+        program = self.fragment.program
+        pixel = quads.y if component else quads.x
+        if component and program.origin_upper_left:
+            pixel = self.framebuffer.height - 1 - pixel
+        return pixel.astype(np.float32) + (0 if program.pixel_center_integer else 0.5)

@@ -1,0 +1,159 @@
+"""The register files, laid out as one list of cells, a cell to a component.
+
+A write goes to every lane at once. While only some lanes are active, the cell's earlier value is
+put aside, and the other lanes get it back when the active set next changes. A cell is so masked
+once however often it is written, and a loop counter stays a scalar inside a divergent branch.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Final, TypeAlias
+
+import numpy as np
+
+from slangpy.machine.lanes import ONE, ZERO, Array, Mask, Value, Vector, collapse, select
+from slangpy.program.model import (
+    ADDR,
+    COMPONENTS,
+    INPUT,
+    OUTPUT,
+    PARAMETER_FILES,
+    TEMP,
+    Destination,
+    Operand,
+    Program,
+)
+
+Reader: TypeAlias = Callable[["Registers"], Vector]
+Writer: TypeAlias = Callable[["Registers", Vector], None]
+
+# The first cells: a register of zeros for reads outside a file, SWZ's one, and the address.
+_OUTSIDE: Final = 0
+_LITERALS: Final = {"0": 0, "1": 4}
+_ADDRESS: Final = 5
+_FIXED_CELLS: Final = (ZERO, ZERO, ZERO, ZERO, ONE, ZERO, ZERO, ZERO, ZERO)
+
+
+class Registers:
+    """The cells of one batch, and the lanes that are writing to them."""
+
+    def __init__(self, cells: list[Value]) -> None:
+        self.cells = cells
+        self.active: Mask = True
+        self._put_aside: dict[int, Value] = {}
+        self._grouped: tuple[Value, list[float], Array] | None = None
+
+    def activate(self, lanes: Mask) -> None:
+        cells = self.cells
+        for cell, earlier in self._put_aside.items():
+            cells[cell] = select(self.active, cells[cell], earlier)
+        self._put_aside.clear()
+        self.active = lanes
+
+    def store(self, cell: int, value: Value) -> None:
+        if self.active is not True:
+            self._put_aside.setdefault(cell, self.cells[cell])
+        self.cells[cell] = value
+
+    def addresses(self) -> tuple[list[float], Value]:
+        """The distinct values of ADDR, and for each lane the number of the one that it holds."""
+        address = self.cells[_ADDRESS]
+        if self._grouped is None or self._grouped[0] is not address:
+            same = collapse(address)
+            if not same.ndim:
+                return [float(same)], np.intp(0)
+            distinct, numbers = np.unique(address, return_inverse=True)
+            self._grouped = (address, distinct.tolist(), numbers.reshape(address.shape))
+        return self._grouped[1:]
+
+
+class Layout:
+    """Which cells each register of a program has, and what they hold when it starts."""
+
+    def __init__(self, program: Program) -> None:
+        self.cells: list[Value] = list(_FIXED_CELLS)
+        self.files: dict[str, dict[float, int]] = {ADDR: {0: _ADDRESS}}
+        self.files[TEMP] = self._allocate(range(program.temporaries))
+        self.files[INPUT] = self._allocate([slot.index for slot in program.inputs])
+        self.files[OUTPUT] = self._allocate([slot.index for slot in program.outputs])
+        self.parameters = self._allocate(range(len(program.parameters)))
+        self.files |= dict.fromkeys(PARAMETER_FILES, self.parameters)
+        for index, parameter in enumerate(program.parameters):
+            self.set_parameter(index, parameter.values)
+
+    def _allocate(self, indices: Sequence[int]) -> dict[float, int]:
+        first = len(self.cells)
+        self.cells += [ZERO] * (4 * len(indices))
+        return {index: first + 4 * place for place, index in enumerate(indices)}
+
+    def set_parameter(self, index: int, values: Sequence[float] | Array) -> None:
+        for cell, value in enumerate(values, self.parameters[index]):
+            self.cells[cell] = np.float32(value)
+
+    def reader(self, source: Operand, positions: Sequence[int]) -> Reader:
+        """A function that gives a source's values at some positions of its swizzle."""
+        picks = [source.swizzle[position] for position in positions]
+        file = self.files[source.file]
+        fetch = (_relative_reader if source.relative else _direct_reader)(file, source.index, picks)
+        if not source.absolute and not source.negate:
+            return fetch
+        negated = [source.negate >> position & 1 for position in positions]
+
+        def modified(registers: Registers) -> Vector:
+            values = map(abs, fetch(registers)) if source.absolute else fetch(registers)
+            return [-value if flag else value for value, flag in zip(values, negated, strict=True)]
+
+        return modified
+
+    def writer(self, destination: Destination) -> Writer:
+        """A function that stores one value for each component of the write mask."""
+        file = self.files[destination.file]
+        components = [COMPONENTS.index(letter) for letter in destination.mask]
+
+        def direct(registers: Registers, values: Vector) -> None:
+            first = file[destination.index]
+            for place, component in enumerate(components):
+                registers.store(first + component, values[place])
+
+        def relative(registers: Registers, values: Vector) -> None:
+            addresses, numbers = registers.addresses()
+            for number, address in enumerate(addresses):
+                first = file.get(destination.index + address)
+                if first is not None:
+                    here = numbers == number
+                    for component, value in zip(components, values, strict=True):
+                        cell = first + component
+                        registers.store(cell, select(here, value, registers.cells[cell]))
+
+        return relative if destination.relative else direct
+
+
+def _cell(first: int, pick: str) -> int:
+    return _LITERALS[pick] if pick in _LITERALS else first + COMPONENTS.index(pick)
+
+
+def _direct_reader(file: dict[float, int], index: int, picks: list[str]) -> Reader:
+    cells = [_cell(file[index], pick) for pick in picks]
+    return lambda registers: [registers.cells[cell] for cell in cells]
+
+
+def _relative_reader(file: dict[float, int], index: int, picks: list[str]) -> Reader:
+    def read(registers: Registers) -> Vector:
+        addresses, numbers = registers.addresses()
+        firsts = [file.get(index + address, _OUTSIDE) for address in addresses]
+        return [
+            _gather([registers.cells[_cell(first, pick)] for first in firsts], numbers)
+            for pick in picks
+        ]
+
+    return read
+
+
+def _gather(choices: list[Value], numbers: Value) -> Value:
+    """For each lane, its value in the choice that `numbers` names."""
+    if len(choices) == 1:
+        return choices[0]
+    result = np.array([ZERO if choice.ndim else choice for choice in choices])[numbers]
+    for number, choice in enumerate(choices):
+        if choice.ndim:
+            result = np.where(numbers == number, choice, result)
+    return result

@@ -1,0 +1,122 @@
+"""Between callers' values and the named registers of a program.
+
+A register is named down to a scalar, vector or matrix: 'lights[1].color'. A caller may give that
+name, or a shorter one whose value has the rest inside it, with a sequence for an array and a
+mapping for a struct. A matrix is indexed [column][row], as in GLSL.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Final
+
+import numpy as np
+
+from slangpy.machine.lanes import Array, Value
+from slangpy.machine.limits import RunError
+
+_STEP: Final = re.compile(r"\[(\d{1,9})\]|\.?([^.\[]+)")
+
+
+@cache
+def shape_of(type: str) -> tuple[int, int]:
+    """The columns and rows of a GLSL type: (1, 3) for vec3, (2, 4) for mat2x4."""
+    rows = int(type[-1]) if type[-1].isdigit() else 1
+    return (int(type[3]) if type.startswith("mat") else 1), rows
+
+
+def axes_of(type: str) -> tuple[int, ...]:
+    """The shape of one value of a type, as an array."""
+    return tuple(size for size in shape_of(type) if size > 1)
+
+
+def numbers(value: Any, name: str) -> Array:
+    """A caller's value as an array of booleans or real numbers."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise RunError(f"the value of '{name}' has parts of different lengths") from None
+    if array.dtype.kind not in "biuf":
+        raise RunError(f"the value of '{name}' must be made of numbers")
+    return array
+
+
+def convert(value: Any, type: str, name: str) -> Array:
+    """A caller's value as the floats that stand for it in a register of a type."""
+    with np.errstate(over="ignore"):
+        array = numbers(value, name).astype(np.float32, copy=False)
+    if type.startswith("b"):
+        return np.asarray(array != 0, np.float32)
+    if type.startswith("i") and (array != np.trunc(array)).any():
+        raise RunError(f"'{name}' is an {type}, which takes whole numbers")
+    return array
+
+
+def typed(array: Array, type: str) -> Array:
+    """The reverse of `convert`."""
+    if type.startswith("b"):
+        return array.astype(bool)
+    with np.errstate(invalid="ignore"):
+        return array.astype(np.int64) if type.startswith("i") else array
+
+
+def path_of(name: str) -> list[str | int]:
+    """'lights[1].color' as ['lights', 1, 'color']."""
+    return [field or int(index) for index, field in _STEP.findall(name)]
+
+
+def find(values: Mapping[str, Any], name: str, axes: tuple[int, ...] | None = None) -> Any:
+    """The value that a caller gave for a register, or None.
+
+    With the `axes` of its type, an array of them may be one flat run of numbers.
+    """
+    cuts = [step.end() for step in _STEP.finditer(name)]
+    cut = next((cut for cut in reversed(cuts) if name[:cut] in values), None)
+    if cut is None:
+        return None
+    value = values[name[:cut]]
+    path = path_of(name[cut:])
+    for depth, step in enumerate(path, 1):
+        if isinstance(step, int) and depth == len(path) and axes is not None:
+            flat = numbers(value, name[:cut])
+            if flat.size % np.prod(axes, dtype=int):
+                raise RunError(f"'{name[:cut]}' cannot take {flat.size} values")
+            value = flat.reshape(-1, *axes)
+        try:
+            value = value[step]
+        except LookupError:
+            return None
+        except TypeError:
+            raise RunError(f"the value of '{name[:cut]}' has no part that is '{name}'") from None
+    return value
+
+
+def flatten(name: str, value: Any) -> dict[str, Any]:
+    """A value that has mappings inside it, as its parts by their full names."""
+    if isinstance(value, Mapping):
+        parts = [flatten(f"{name}.{field}", part) for field, part in value.items()]
+    elif isinstance(value, list | tuple) and any(isinstance(part, Mapping) for part in value):
+        parts = [flatten(f"{name}[{index}]", part) for index, part in enumerate(value)]
+    else:
+        return {name: value}
+    return {full_name: leaf for part in parts for full_name, leaf in part.items()}
+
+
+def nest(parts: Mapping[str, Value]) -> dict[str, Any]:
+    """Parts by their full names, as variables: a list for an array and a dict for a struct."""
+    root: dict[Any, Any] = {}
+    for name, value in parts.items():
+        *path, last = path_of(name)
+        node = root
+        for step in path:
+            node = node.setdefault(step, {})
+        node[last] = value
+    return {name: _with_lists(node) for name, node in root.items()}
+
+
+def _with_lists(node: Any) -> Any:
+    if not isinstance(node, dict):
+        return node
+    if 0 in node:
+        return [_with_lists(node[index]) for index in sorted(node)]
+    return {field: _with_lists(part) for field, part in node.items()}

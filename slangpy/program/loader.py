@@ -1,0 +1,337 @@
+"""Reads a program back from JSON, trusting nothing in it. Whatever loads can be listed and run."""
+
+import json
+import re
+from graphlib import CycleError, TopologicalSorter
+from typing import Final, NoReturn
+
+from slangpy.base import limits
+from slangpy.base.floats import float32
+from slangpy.base.options import FRAGMENT, VERTEX
+from slangpy.program.model import (
+    ADDR,
+    COMPONENTS,
+    CONST,
+    INPUT,
+    NEGATE_ALL,
+    OUTPUT,
+    PARAMETER_FILES,
+    STATE,
+    TEMP,
+    UNIFORM,
+    Destination,
+    Instruction,
+    Operand,
+    Parameter,
+    Program,
+    Sampler,
+    Slot,
+)
+from slangpy.program.opcodes import OPCODES, TEXTURE_TARGETS, Form
+from slangpy.program.serial import FORMAT_VERSION
+
+_LARGEST_INDEX: Final = 1 << 24  # past this, ADDR cannot count in ones
+_MOST_REGISTERS: Final = limits.INSTRUCTIONS + limits.TYPE_COMPONENTS
+_LARGEST_FILE: Final = 500 * limits.INSTRUCTIONS
+_TYPE: Final = re.compile(r"float|int|bool|[ib]?vec[234]|mat([234])(x[234])?")
+_HAS_TARGET: Final = ("IF", "ELSE", "BGNLOOP", "ENDLOOP", "BRK", "CONT", "CAL")
+
+
+class ProgramFormatError(ValueError):
+    """The data is not a valid program. The message says where and why."""
+
+
+def read_programs(path: str) -> list[Program]:
+    with open(path, "rb") as file:
+        data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise ProgramFormatError(f"the file is larger than {_LARGEST_FILE} bytes")
+    return programs_from_json(parse_json(data))
+
+
+def parse_json(text: str | bytes) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as failure:
+        raise ProgramFormatError(f"not valid JSON: {failure}") from None
+
+
+def programs_from_json(data: object) -> list[Program]:
+    """One program, or all those in a report of `slangc compile --format json`."""
+    fields = _Fields(data, "")
+    version = fields.integer("version", 1, _LARGEST_INDEX)
+    if version > FORMAT_VERSION:
+        fields.fail(f"format version {version} needs a newer slangpy; this reads {FORMAT_VERSION}")
+    if "results" not in fields.data:
+        return [_program(fields)]
+    programs: list[Program] = []
+    for result in fields.objects("results"):
+        programs += [_program(program) for program in result.objects("programs")]
+    if not programs:
+        fields.fail("the report holds no program")
+    return programs
+
+
+class _Fields:
+    """A JSON object, and the path to it. A field without a default is required."""
+
+    def __init__(self, data: object, path: str) -> None:
+        self.path = path
+        if not isinstance(data, dict):
+            self.fail("expected an object")
+        self.data: dict[str, object] = data
+
+    def fail(self, message: str) -> NoReturn:
+        raise ProgramFormatError(f"{self.path.rstrip('.')}: {message}" if self.path else message)
+
+    def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
+        value = self.data.get(key, default)
+        if not isinstance(value, int) or isinstance(value, bool):
+            self.fail(f"'{key}' must be a whole number")
+        if value < low or value > high:
+            self.fail(f"'{key}' must be from {low} to {high}" if low <= high else f"no such {key}")
+        return value
+
+    def flag(self, key: str) -> bool:
+        value = self.data.get(key, False)
+        if not isinstance(value, bool):
+            self.fail(f"'{key}' must be true or false")
+        return value
+
+    def text(self, key: str, default: str | None = None) -> str:
+        value = self.data.get(key, default)
+        if not isinstance(value, str):
+            self.fail(f"'{key}' must be a string")
+        return value
+
+    def choice(self, key: str, choices: tuple[str, ...]) -> str:
+        value = self.text(key)
+        if value not in choices:
+            self.fail(f"'{key}' must be one of {', '.join(choices)}")
+        return value
+
+    def items(self, key: str) -> list[object]:
+        value = self.data.get(key, [])
+        if not isinstance(value, list) or len(value) > _MOST_REGISTERS:
+            self.fail(f"'{key}' must be a list of at most {_MOST_REGISTERS} items")
+        return value
+
+    def objects(self, key: str) -> list["_Fields"]:
+        return [_Fields(item, f"{self.path}{key}[{n}].") for n, item in enumerate(self.items(key))]
+
+
+def _program(fields: _Fields) -> Program:
+    program = Program(fields.choice("stage", (VERTEX, FRAGMENT)))
+    fields.integer("version", 1, FORMAT_VERSION)
+    program.entry = fields.text("entry", "main")
+    program.text = fields.text("text", "")
+    program.temporaries = fields.integer("temporaries", 0, _MOST_REGISTERS)
+    program.origin_upper_left = fields.flag("origin_upper_left")
+    program.pixel_center_integer = fields.flag("pixel_center_integer")
+    reflection = fields.data.get("reflection", {})
+    program.reflection = _Fields(reflection, fields.path + "reflection.").data
+    program.parameters = [_parameter(parameter) for parameter in fields.objects("parameters")]
+    for array in fields.objects("arrays"):
+        first = array.integer("first", 0, len(program.parameters) - 1)
+        program.arrays.append((first, array.integer("length", 1, len(program.parameters) - first)))
+    program.inputs = _slots(fields, "inputs")
+    program.outputs = _slots(fields, "outputs")
+    program.samplers = [
+        Sampler(item.text("name"), item.choice("target", TEXTURE_TARGETS), item.flag("shadow"))
+        for item in fields.objects("samplers")
+    ]
+    _check_parts(fields, program)
+    reader = _InstructionReader(program, fields)
+    program.instructions = [reader.instruction(item) for item in fields.objects("instructions")]
+    _Structure(program.instructions, fields).check()
+    return program
+
+
+def _typed_part(fields: _Fields) -> tuple[str, int]:
+    type = fields.text("type", "vec4")
+    found = _TYPE.fullmatch(type)
+    if found is None:
+        fields.fail("'type' must be a scalar, vector or matrix type of GLSL")
+    return type, fields.integer("column", 0, int(found.group(1) or "1") - 1, 0)
+
+
+def _parameter(fields: _Fields) -> Parameter:
+    file = fields.choice("file", PARAMETER_FILES)
+    values: list[float] = []
+    for value in fields.items("values"):
+        if isinstance(value, bool) or not isinstance(value, (int, float, str)):
+            fields.fail("'values' must hold numbers")
+        try:
+            values.append(float32(float(value)))
+        except (ValueError, OverflowError):
+            fields.fail("'values' must hold numbers, or 'inf', '-inf' and 'nan'")
+    if len(values) > 4 or (file == STATE and values):
+        fields.fail("too many 'values'")
+    type, column = _typed_part(fields)
+    return Parameter(file, "" if file == CONST else fields.text("name"), values, type, column)
+
+
+def _slots(fields: _Fields, key: str) -> list[Slot]:
+    slots: dict[int, Slot] = {}
+    for item in fields.objects(key):
+        index = item.integer("index", 0, _LARGEST_INDEX)
+        if index in slots:
+            item.fail(f"slot {index} is listed twice")
+        type, column = _typed_part(item)
+        slots[index] = Slot(index, item.text("name"), type, column)
+    return list(slots.values())
+
+
+def _check_parts(fields: _Fields, program: Program) -> None:
+    """The columns of one uniform, input or output must agree on its type."""
+    parts = [(UNIFORM, p.name, p.type) for p in program.parameters if p.file == UNIFORM]
+    parts += [(INPUT, slot.name, slot.type) for slot in program.inputs]
+    parts += [(OUTPUT, slot.name, slot.type) for slot in program.outputs]
+    types: dict[tuple[str, str], str] = {}
+    for file, name, type in parts:
+        if types.setdefault((file, name), type) != type:
+            fields.fail(f"{file} {name[:80]!r} is both {types[file, name]} and {type}")
+
+
+class _InstructionReader:
+    def __init__(self, program: Program, fields: _Fields) -> None:
+        self.program = program
+        self.count = len(fields.items("instructions"))
+        if self.count > limits.INSTRUCTIONS:
+            fields.fail(f"more than {limits.INSTRUCTIONS} instructions")
+        self.files = [name for name in fields.items("files") if isinstance(name, str)] or [""]
+        self.inputs = {slot.index for slot in program.inputs}
+        self.outputs = {slot.index for slot in program.outputs}
+
+    def instruction(self, fields: _Fields) -> Instruction:
+        opcode = OPCODES.get(fields.text("opcode"))
+        if opcode is None:
+            fields.fail(f"unknown opcode {fields.text('opcode')[:20]!r}")
+        name = opcode.name
+        if opcode.form is Form.DISCARD and self.program.stage == VERTEX:
+            fields.fail(f"{name} in a vertex program")
+        instruction = Instruction(name)
+        for key, needed in (
+            ("destination", opcode.has_destination),
+            ("sampler", opcode.form is Form.TEXTURE),
+            ("target", name in _HAS_TARGET),
+        ):
+            if (key in fields.data) != needed:
+                fields.fail(f"{name} {'needs a' if needed else 'takes no'} '{key}'")
+        if opcode.has_destination:
+            destination = _Fields(fields.data["destination"], fields.path + "destination.")
+            instruction.destination = self._destination(destination, name)
+            instruction.saturate = fields.flag("saturate")
+        sources = fields.objects("sources")
+        if len(sources) != len(opcode.reads):
+            fields.fail(f"{name} takes {len(opcode.reads)} sources, not {len(sources)}")
+        instruction.sources = [self._source(source, name == "SWZ") for source in sources]
+        if opcode.form is Form.TEXTURE:
+            instruction.sampler = fields.integer("sampler", 0, len(self.program.samplers) - 1)
+        if name in _HAS_TARGET:
+            instruction.target = fields.integer("target", 0, self.count - 1)
+        instruction.line = fields.integer("line", 0, _LARGEST_INDEX, 0)
+        if instruction.line:
+            instruction.column = fields.integer("column", 0, _LARGEST_INDEX, 0)
+            instruction.file = self.files[fields.integer("file", 0, len(self.files) - 1, 0)]
+        return instruction
+
+    def _destination(self, fields: _Fields, opcode: str) -> Destination:
+        file = fields.choice("file", (ADDR,) if opcode == "ARL" else (TEMP, OUTPUT))
+        mask = fields.text("mask", COMPONENTS)
+        if not mask or mask != "".join([letter for letter in COMPONENTS if letter in mask]):
+            fields.fail("'mask' must be some of xyzw, in that order")
+        return Destination(file, self._index(fields, file), mask, fields.flag("relative"))
+
+    def _source(self, fields: _Fields, extended: bool) -> Operand:
+        file = fields.choice("file", (TEMP, INPUT, UNIFORM, CONST, STATE))
+        swizzle = fields.text("swizzle", COMPONENTS)
+        letters = COMPONENTS + "01" if extended else COMPONENTS
+        if len(swizzle) != 4 or swizzle.strip(letters):
+            fields.fail(f"'swizzle' must be four of {letters}")
+        negate = fields.integer("negate", 0, NEGATE_ALL, 0)
+        if not extended and negate not in (0, NEGATE_ALL):
+            fields.fail("only SWZ can negate single components")
+        index = self._index(fields, file)
+        return Operand(
+            file, index, swizzle, negate, fields.flag("absolute"), fields.flag("relative")
+        )
+
+    def _index(self, fields: _Fields, file: str) -> int:
+        index = fields.integer("index", -_LARGEST_INDEX, _LARGEST_INDEX)
+        parameters = self.program.parameters
+        if fields.flag("relative"):
+            exists = file != ADDR
+        elif file in PARAMETER_FILES:
+            exists = 0 <= index < len(parameters) and parameters[index].file == file
+        elif file in (INPUT, OUTPUT):
+            exists = index in (self.inputs if file == INPUT else self.outputs)
+        else:
+            exists = 0 <= index < (self.program.temporaries if file == TEMP else 1)
+        if not exists:
+            fields.fail(f"the program has no {file}[{index}]")
+        return index
+
+
+class _Structure:
+    """Checks that blocks nest, that each jump has its proper target, and that no call recurs."""
+
+    def __init__(self, instructions: list[Instruction], fields: _Fields) -> None:
+        self.instructions = instructions
+        self.fields = fields
+        self.blocks: list[int] = []
+        self.loops: list[int] = []
+        # For the routine that starts at each index, those that it calls.
+        self.calls: dict[int, list[int]] = {0: []}
+        self.routine = 0  # -1 between routines
+
+    def check(self) -> None:
+        for index, instruction in enumerate(self.instructions):
+            fault = self._fault_at(index, instruction)
+            if fault:
+                self.fields.fail(f"instruction {index}: {instruction.opcode} {fault}")
+        if self.routine >= 0:
+            self.fields.fail("the last ENDSUB is missing" if self.routine else "END is missing")
+        try:
+            TopologicalSorter(self.calls).prepare()
+        except CycleError as cycle:
+            self.fields.fail(f"the subroutine at instruction {cycle.args[1][0]} is recursive")
+
+    def _fault_at(self, index: int, instruction: Instruction) -> str:
+        opcode = instruction.opcode
+        if (opcode == "BGNSUB") != (self.routine < 0):
+            return "is outside any routine" if self.routine < 0 else "must follow END or ENDSUB"
+        if opcode in ("ELSE", "ENDIF", "ENDLOOP") and not self._closes(index, instruction):
+            return "does not match the block that is open"
+        if opcode in ("IF", "ELSE", "BGNLOOP"):
+            self.blocks.append(index)
+        if opcode == "BGNLOOP":
+            self.loops.append(index)
+        elif opcode == "ENDLOOP":
+            self.loops.pop()
+        elif opcode in ("BRK", "CONT"):
+            if not self.loops or instruction.target != self.instructions[self.loops[-1]].target:
+                return "must target the ENDLOOP of the loop around it"
+        elif opcode == "CAL":
+            if self.instructions[instruction.target].opcode != "BGNSUB":
+                return "must target a BGNSUB"
+            self.calls[self.routine].append(instruction.target)
+        elif opcode == "BGNSUB":
+            self.routine = index
+            self.calls[index] = []
+        elif opcode in ("END", "ENDSUB"):
+            if self.blocks or (opcode == "END") != (self.routine == 0):
+                return "does not match the block that is open"
+            self.routine = -1
+        return ""
+
+    def _closes(self, index: int, instruction: Instruction) -> bool:
+        if not self.blocks:
+            return False
+        start = self.blocks.pop()
+        opener = self.instructions[start]
+        if instruction.opcode == "ENDLOOP":
+            fits = opener.opcode == "BGNLOOP" and instruction.target == start
+        else:
+            fits = opener.opcode == "IF" or (opener.opcode, instruction.opcode) == ("ELSE", "ENDIF")
+        return fits and opener.target == index
