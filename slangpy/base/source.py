@@ -34,6 +34,11 @@ def join(first: Span, last: Span) -> Span:
     return first & ~_END_MASK | last & _END_MASK
 
 
+def after(span: Span) -> Span:
+    """The gap that follows a span, where something is missing."""
+    return make_span(end_of(span), end_of(span))
+
+
 def decode(data: bytes) -> str:
     """Bytes that are not UTF-8 are harmless in a comment, and the scanner judges the rest."""
     return data.decode("utf-8", "replace")
@@ -92,9 +97,6 @@ class SourceFile(Region):
         offset = address - self.base
         if self.splices:
             offset += 2 * bisect_right(self.splices, offset)
-        return self.position_of_written(offset)
-
-    def position_of_written(self, offset: int) -> tuple[int, int]:
         starts = self.line_starts()
         line = bisect_right(starts, offset)
         return line, offset - starts[line - 1] + 1

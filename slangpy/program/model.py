@@ -128,6 +128,8 @@ class Program:
         self.instructions: list[Instruction] = []
         self.temporaries = 0
         self.parameters: list[Parameter] = []
+        # The first index and length of each run of parameters that is indexed at run time.
+        self.arrays: list[tuple[int, int]] = []
         self.inputs: list[Slot] = []
         self.outputs: list[Slot] = []
         self.samplers: list[Sampler] = []

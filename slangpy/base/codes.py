@@ -1,0 +1,86 @@
+"""The stable code of every diagnostic. `slangc explain` describes each one."""
+
+from enum import Enum
+
+
+class Code(Enum):
+    # Characters and directives.
+    INVALID_CHARACTER = "invalid-character"
+    INVALID_NUMBER = "invalid-number"
+    UNTERMINATED_COMMENT = "unterminated-comment"
+    BAD_DIRECTIVE = "bad-directive"
+    BAD_MACRO = "bad-macro"
+    MACRO_ARGUMENTS = "macro-arguments"
+    BAD_CONDITIONAL = "bad-conditional"
+    ERROR_DIRECTIVE = "error-directive"
+    MISPLACED_DIRECTIVE = "misplaced-directive"
+    UNSUPPORTED_VERSION = "unsupported-version"
+    UNSUPPORTED_EXTENSION = "unsupported-extension"
+    INCLUDE_FAILED = "include-failed"
+    LIMIT_EXCEEDED = "limit-exceeded"
+
+    # Syntax and names.
+    SYNTAX = "syntax"
+    RESERVED_NAME = "reserved-name"
+    RESERVED_OPERATOR = "reserved-operator"
+    UNDECLARED = "undeclared"
+    REDECLARED = "redeclared"
+    MISUSED_NAME = "misused-name"
+    UNAVAILABLE = "unavailable"
+
+    # Expressions.
+    OPERAND_TYPES = "operand-types"
+    TYPE_MISMATCH = "type-mismatch"
+    CONDITION_TYPE = "condition-type"
+    NOT_ASSIGNABLE = "not-assignable"
+    REPEATED_WRITE_MASK = "repeated-write-mask"
+    BAD_SWIZZLE = "bad-swizzle"
+    NO_SUCH_FIELD = "no-such-field"
+    BAD_INDEX = "bad-index"
+    INDEX_OUT_OF_RANGE = "index-out-of-range"
+    NOT_CONSTANT = "not-constant"
+    BAD_CONSTRUCTOR = "bad-constructor"
+    NO_MATCHING_FUNCTION = "no-matching-function"
+    AMBIGUOUS_CALL = "ambiguous-call"
+
+    # Declarations and statements.
+    ARRAY_SIZE = "array-size"
+    BAD_QUALIFIER = "bad-qualifier"
+    BAD_TYPE = "bad-type"
+    BAD_INITIALIZER = "bad-initializer"
+    BAD_FUNCTION = "bad-function"
+    BAD_RETURN = "bad-return"
+    MISPLACED_JUMP = "misplaced-jump"
+    RECURSION = "recursion"
+    MISSING_PRECISION = "missing-precision"
+    BAD_PRECISION = "bad-precision"
+    BAD_INVARIANT = "bad-invariant"
+    CONFLICTING_OUTPUTS = "conflicting-outputs"
+    WEBGL_LOOP = "webgl-loop"
+    WEBGL_INDEX = "webgl-index"
+    BAD_SEMANTIC = "bad-semantic"
+    BAD_EFFECT = "bad-effect"
+
+    # Linking and code generation.
+    MISSING_MAIN = "missing-main"
+    MISSING_BODY = "missing-body"
+    LINK_MISMATCH = "link-mismatch"
+    MISSING_VARYING = "missing-varying"
+    TOO_MANY_RESOURCES = "too-many-resources"
+    INEXPRESSIBLE = "inexpressible"
+    OVER_BUDGET = "over-budget"
+
+    # Warnings.
+    BYTE_ORDER_MARK = "byte-order-mark"
+    NON_PORTABLE = "non-portable"
+    COMMENT_CONTINUATION = "comment-continuation"
+    INCLUDE_SPELLING = "include-spelling"
+    UNKNOWN_EXTENSION = "unknown-extension"
+    EXTENSION_USE = "extension-use"
+    UNINITIALIZED = "uninitialized"
+    MISSING_RETURN = "missing-return"
+    UNWRITTEN_OUTPUT = "unwritten-output"
+    UNUSED_VARIABLE = "unused-variable"
+    NON_UNIFORM_DERIVATIVE = "non-uniform-derivative"
+    UNDEFINED_RESULT = "undefined-result"
+    IMPLICIT_TRUNCATION = "implicit-truncation"

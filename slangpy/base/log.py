@@ -1,0 +1,183 @@
+"""The log that a compile reports to, in spans, and its translation into diagnostics."""
+
+from collections.abc import Callable
+from typing import Final, NoReturn
+
+from slangpy.base import limits
+from slangpy.base.codes import Code
+from slangpy.base.diagnostics import ERROR, WARNING, Diagnostic, Excerpt, Note
+from slangpy.base.options import Options
+from slangpy.base.source import (
+    NOWHERE,
+    Expansion,
+    SourceFile,
+    SourceMap,
+    Span,
+    end_of,
+    make_span,
+    start_of,
+)
+
+_LONGEST_TRAIL: Final = 6
+
+
+class Stop(Exception):
+    """The compile cannot go on. The log says why."""
+
+
+class Report:
+    """A diagnostic being written. Its methods chain."""
+
+    def __init__(self, severity: str, code: Code, span: Span, message: str) -> None:
+        self.severity = severity
+        self.code = code
+        self.span = span
+        self.message = message
+        self.context: list[Span] = []
+        self.notes: list[tuple[str, str, Span]] = []
+        self.citation = ""
+
+    def underline(self, span: Span) -> "Report":
+        self.context.append(span)
+        return self
+
+    def note(self, message: str, span: Span = NOWHERE) -> "Report":
+        self.notes.append(("note", message, span))
+        return self
+
+    def help(self, message: str | None) -> "Report":
+        if message:
+            self.notes.append(("help", message, NOWHERE))
+        return self
+
+
+class Log:
+    def __init__(self, options: Options) -> None:
+        self.sources = SourceMap()
+        self.reports: list[Report] = []
+        self.errors = 0
+        self.warnings = 0
+        # The front end says where its specification states each rule.
+        self.cite: Callable[[Code], str] | None = None
+        self._options = options
+        self._seen: set[tuple[Span, str]] = set()
+
+    def error(self, code: Code, span: Span, message: str) -> Report:
+        report = Report(ERROR, code, span, message)
+        if self.errors == limits.ERRORS_SHOWN:
+            self.refuse(span, f"stopping after {limits.ERRORS_SHOWN} errors")
+        if self._keep(report):
+            self.errors += 1
+        return report
+
+    def warning(self, code: Code, span: Span, message: str) -> Report:
+        severity = ERROR if self._options.warnings_as_errors else WARNING
+        report = Report(severity, code, span, message)
+        if self.wants(code) and self._keep(report):
+            self.warnings += 1
+        return report
+
+    def wants(self, code: Code) -> bool:
+        """Whether a warning with this code would be shown."""
+        disabled = self._options.disabled_warnings
+        if not self._options.warnings or self.warnings == limits.WARNINGS_SHOWN:
+            return False
+        return not disabled or code.value not in disabled
+
+    def fatal(self, code: Code, span: Span, message: str, help: str | None = None) -> NoReturn:
+        self._keep(Report(ERROR, code, span, message).help(help))
+        self.errors += 1
+        raise Stop
+
+    def refuse(self, span: Span, message: str) -> NoReturn:
+        """Stop at input that is past one of the limits."""
+        self.fatal(Code.LIMIT_EXCEEDED, span, message)
+
+    def _keep(self, report: Report) -> bool:
+        if (report.span, report.message) in self._seen:
+            return False
+        self._seen.add((report.span, report.message))
+        if self.cite is not None:
+            report.citation = self.cite(report.code)
+        self.reports.append(report)
+        return True
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Every report, in the order of the text, and whatever stopped the compile last."""
+        ordered = sorted(self.reports, key=self._reading_order)
+        return [self._resolve(report) for report in ordered]
+
+    def _reading_order(self, report: Report) -> list[int]:
+        addresses: list[int] = []
+        span = report.span
+        while span != NOWHERE:
+            file, start, _ = self.sources.in_file(span)
+            addresses.append(start)
+            span = file.origin
+        return [int(report.code is Code.LIMIT_EXCEEDED), *reversed(addresses)]
+
+    def _resolve(self, report: Report) -> Diagnostic:
+        excerpt = self._excerpt(report.span, report.context)
+        notes = self._trail(report.span, excerpt.line)
+        for kind, message, span in report.notes:
+            if kind == "note":
+                notes.append(Note(kind, message, self._excerpt(span, []) if span else None))
+        if report.citation:
+            notes.append(Note("note", report.citation))
+        notes += [Note(kind, message) for kind, message, _ in report.notes if kind == "help"]
+        return Diagnostic(
+            report.severity,
+            report.code.value,
+            report.message,
+            excerpt.file,
+            excerpt.line,
+            excerpt.ranges[0][0],
+            excerpt,
+            tuple(notes),
+        )
+
+    def _excerpt(self, span: Span, context: list[Span]) -> Excerpt:
+        file, line, start, end = self._range(span)
+        ranges = [(start, end)]
+        for other in context:
+            other_file, other_line, start, end = self._range(other)
+            if other_file is file and other_line == line:
+                ranges.append((start, end))
+        return Excerpt(file.name, line, file.line_text(line), tuple(ranges))
+
+    def _range(self, span: Span) -> tuple[SourceFile, int, int, int]:
+        """The file, line and columns of a span, cut off at the end of its first line."""
+        if start_of(span) == end_of(span):
+            # An empty span is the gap after the character before it.
+            file, _, end = self.sources.in_file(make_span(end_of(span) - 1, end_of(span)))
+            line, column = file.position(end - 1)
+            return file, line, column + 1, column + 2
+        file, start, end = self.sources.in_file(span)
+        line, column = file.position(start)
+        last_line, last_column = file.position(end - 1)
+        if last_line != line:
+            last_column = max(len(file.line_text(line)), column)
+        return file, line, column, last_column + 1
+
+    def _trail(self, span: Span, line: int) -> list[Note]:
+        """The macro expansions and includes that led to a span."""
+        notes: list[Note] = []
+        region = self.sources.region_at(start_of(span))
+        while isinstance(region, Expansion):
+            written = region.body[min(start_of(span) - region.base, len(region.body) - 1)]
+            message = f"in the expansion of macro '{region.macro}'"
+            notes.insert(0, Note("note", message, self._excerpt(written, []) if written else None))
+            span = region.origin
+            region = self.sources.region_at(start_of(span))
+
+        file = self.sources.in_file(span)[0]
+        number, string = file.renumbered(line)
+        if (number, string) != (line, 0):
+            notes.append(Note("note", f"after #line, a driver calls this place {string}:{number}"))
+        while file.origin != NOWHERE:
+            file, start, _ = self.sources.in_file(file.origin)
+            notes.append(Note("note", f"included from {file.name}:{file.position(start)[0]}"))
+        if len(notes) > _LONGEST_TRAIL:
+            left_out = Note("note", f"({len(notes) - _LONGEST_TRAIL + 1} more steps)")
+            notes[_LONGEST_TRAIL - 3 : -2] = [left_out]
+        return notes

@@ -1,0 +1,174 @@
+"""Names, fields, indices, and what may be assigned to (GLSL 1.20, 5.5 to 5.8)."""
+
+from typing import Final
+
+from slangpy.base import limits
+from slangpy.base.codes import Code
+from slangpy.base.options import VERTEX
+from slangpy.base.source import NOWHERE
+from slangpy.base.text import nearest, plural
+from slangpy.glsl.context import Context
+from slangpy.glsl.conversions import advise_conversion
+from slangpy.tree.operations import Kind, Operation, Storage, Variable, constant, typed
+from slangpy.tree.scopes import Overloads
+from slangpy.tree.swizzles import check_swizzle, check_write_mask
+from slangpy.tree.types import (
+    ERROR,
+    INT,
+    ArrayType,
+    StructType,
+    element_of,
+    is_unsized,
+    length_of,
+)
+
+_SWIZZLE_SETS: Final = ["xyzw", "rgba", "stpq"]
+
+
+def check_name(context: Context, name: Operation) -> None:
+    symbol = context.find(name.atom)
+    if isinstance(symbol, Variable):
+        name.kind = Kind.VARIABLE
+        name.variable = symbol
+        name.type = symbol.type
+        name.is_constant = symbol.storage is Storage.CONST
+        if symbol.first_read == NOWHERE and name is not context.written_name:
+            symbol.first_read = name.point
+        if symbol.is_builtin:
+            context.note_builtin_use(symbol, name.point)
+    elif isinstance(symbol, Overloads):
+        report = context.fail(
+            name, Code.MISUSED_NAME, f"'{symbol.name}' is a function, not a value"
+        )
+        report.help(f"call it, as {symbol.name}(...)")
+    elif symbol is not None or name.atom.keyword:
+        context.fail(name, Code.MISUSED_NAME, f"'{name.atom.text}' is a type, not a value")
+    else:
+        context.report_unknown(name.atom, name.point, "variable", Variable)
+
+
+def check_member(context: Context, member: Operation) -> None:
+    whole = member.children[0]
+    type = whole.type
+    name = member.atom.text
+    if type.is_vector:
+        check_swizzle(member, _SWIZZLE_SETS, context.log)
+    elif isinstance(type, StructType) and name in type.field_numbers:
+        number = type.field_numbers[name]
+        member.kind = Kind.FIELD
+        member.picks = [number]
+        member.type = type.fields[number].type
+        member.is_constant = whole.is_constant
+    elif isinstance(type, StructType):
+        near = nearest(name, list(type.field_numbers))
+        fields = ", ".join(list(type.field_numbers)[:12])
+        report = context.fail(member, Code.NO_SUCH_FIELD, f"'{type}' has no field '{name}'")
+        report.help(f"did you mean '{near}'?" if near else f"its fields are {fields}")
+    elif type.is_scalar:
+        report = context.fail(member, Code.BAD_SWIZZLE, f"a '{type}' cannot be swizzled")
+        spread = f"to spread it, write vec{len(name)}(value)"
+        report.underline(whole.span).help(spread if 1 < len(name) <= 4 else f"leave out '.{name}'")
+    else:
+        report = context.fail(member, Code.NO_SUCH_FIELD, f"'{type}' has no field '{name}'")
+        report.help("write .length()" if name == "length" else "pick a part with [ ] first")
+
+
+def check_method(context: Context, method: Operation) -> Operation:
+    array = method.children[0]
+    if method.atom.text != "length" or not isinstance(array.type, ArrayType):
+        message = f"'{array.type}' has no method '{method.atom.text}'"
+        report = context.fail(method, Code.NO_SUCH_FIELD, message)
+        if method.atom.text == "length" and array.type.is_vector:
+            report.help("for a vector's magnitude, write length(v)")
+    elif not context.dialect.arrays_as_values:
+        context.lacks(method.point, ".length()")
+    elif len(method.children) > 1:
+        context.fail(method, Code.NO_MATCHING_FUNCTION, ".length() takes no arguments")
+    elif is_unsized(array.type):
+        context.fail(method, Code.ARRAY_SIZE, "an array declared without a size has no length")
+    else:
+        length = constant(INT, [float(array.type.length)], method.span)
+        if _is_plain_access(array):
+            return length
+        return typed(Kind.SEQUENCE, INT, method.span, [array, length])
+    return method
+
+
+def _is_plain_access(operation: Operation) -> bool:
+    if operation.kind in (Kind.FIELD, Kind.INDEX):
+        return all([_is_plain_access(child) for child in operation.children])
+    return operation.kind is Kind.VARIABLE or operation.is_constant
+
+
+def check_index(context: Context, access: Operation) -> None:
+    whole = access.children[0]
+    index = access.children[1]
+    type = whole.type
+    if not (isinstance(type, ArrayType) or type.is_vector or type.is_matrix):
+        context.fail(access, Code.BAD_INDEX, f"a '{type}' cannot be indexed")
+        return
+    access.type = element_of(type)
+    if index.type is not INT:
+        message = f"an index must be an int, not '{index.type}'"
+        report = context.log.error(Code.BAD_INDEX, index.span, message)
+        advise_conversion(context, report, index, INT)
+        access.type = ERROR
+    elif index.is_constant:
+        access.is_constant = whole.is_constant
+        _check_constant_index(context, access, int(context.evaluator.scalar(index)))
+    elif is_unsized(type):
+        message = "an array declared without a size can only be indexed by constants"
+        name = whole.atom.text
+        help = f"redeclare it with a size, as in '{'varying ' * (name == 'gl_TexCoord')}"
+        report = context.log.error(Code.BAD_INDEX, index.span, message)
+        report.help(f"{help}{access.type} {name}[4];'")
+
+
+def _check_constant_index(context: Context, access: Operation, index: int) -> None:
+    whole = access.children[0]
+    length = length_of(whole.type)
+    variable = whole.variable
+    if variable is not None and is_unsized(whole.type):
+        most = limits.TYPE_COMPONENTS // access.type.size
+        length = limits.TEXTURE_COORDINATES if variable.is_builtin else most
+        if index < length:
+            variable.highest_index = max(variable.highest_index, index)
+    if not 0 <= index < length:
+        message = f"the index {index} is outside '{whole.type}'"
+        report = context.log.error(Code.INDEX_OUT_OF_RANGE, access.children[1].span, message)
+        report.note(f"it has {plural(length, 'element')}, numbered from 0")
+        access.type = ERROR
+
+
+def check_assignable(context: Context, target: Operation, action: str) -> bool:
+    """Check that an expression is an l-value, and note the write. `action` is 'assign to'..."""
+    root = target
+    while root.kind in (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX):
+        if root.kind is Kind.SWIZZLE and not check_write_mask(root, context.log):
+            return False
+        root = root.children[0]
+    variable = root.variable
+    if variable is None:
+        message = f"cannot {action} this expression: it is not a variable or a part of one"
+        context.log.error(Code.NOT_ASSIGNABLE, target.span, message)
+        return False
+    if variable.is_read_only or target.type.has_sampler:
+        message = f"cannot {action} '{variable.name}': {_why_read_only(context, variable)}"
+        report = context.log.error(Code.NOT_ASSIGNABLE, target.span, message)
+        if not variable.is_builtin:
+            report.note("declared here", variable.span)
+        report.help(None if target.type.has_sampler else "copy it to a local variable first")
+        return False
+    if variable.first_write == NOWHERE:
+        variable.first_write = root.point
+    return True
+
+
+def _why_read_only(context: Context, variable: Variable) -> str:
+    if variable.storage is Storage.UNIFORM:
+        return "a uniform is read-only"
+    if variable.storage is Storage.INPUT:
+        if context.stage == VERTEX:
+            return "an attribute is read-only"
+        return "it is an input of the fragment shader"
+    return "it is const" if variable.is_read_only else "a sampler is read-only"

@@ -1,0 +1,117 @@
+"""The grammar actions that only GLSL has. The rest are in tree/actions.py and parsing/lists.py."""
+
+from slangpy.base.source import join
+from slangpy.glsl.syntax import (
+    Construction,
+    Declaration,
+    Declarator,
+    DefaultPrecision,
+    NoSize,
+    Prototype,
+    Requalification,
+    TypeSpecifier,
+)
+from slangpy.preprocessor.tokens import NAME, Token
+from slangpy.tree import actions
+from slangpy.tree.operations import NO_CHILDREN, Kind, Operation
+
+
+def named_type(name: Token, size: Operation | None) -> TypeSpecifier:
+    return TypeSpecifier(name, size)
+
+
+def no_size(opening: Token, closing: Token) -> Operation:
+    return NoSize(Kind.SYNTAX, join(opening.span, closing.span), NO_CHILDREN)
+
+
+def unsized_type(name: Token, opening: Token, closing: Token) -> TypeSpecifier:
+    return TypeSpecifier(name, no_size(opening, closing))
+
+
+def index_name(name: Token, position: Operation, closing: Token) -> Operation:
+    return actions.index(actions.name(name), position, closing)
+
+
+def array_type(subscripted: Operation) -> TypeSpecifier:
+    """`S[2]`, which was read as an index until the next token showed it to be a type."""
+    name, size = subscripted.children
+    return TypeSpecifier(Token(NAME, name.atom, name.span, False), size)
+
+
+def structure(keyword: Token, name: Token | None, members: list[Declaration]) -> TypeSpecifier:
+    specifier = TypeSpecifier(keyword if name is None else name, None)
+    specifier.members = members
+    return specifier
+
+
+def sized(specifier: TypeSpecifier, size: Operation) -> TypeSpecifier:
+    specifier.size = size
+    return specifier
+
+
+def qualified(qualifiers: list[Token], specifier: TypeSpecifier) -> TypeSpecifier:
+    specifier.qualifiers = qualifiers
+    return specifier
+
+
+def declarator(name: Token, size: Operation | None) -> Declarator:
+    return Declarator(name, size)
+
+
+def initialized(declared: Declarator, initializer: Operation) -> Declarator:
+    declared.initializer = initializer
+    return declared
+
+
+def declaration(specifier: TypeSpecifier, declared: Declarator | None) -> Declaration:
+    return Declaration(specifier, [] if declared is None else [declared])
+
+
+def also_declare(earlier: Declaration, declared: Declarator) -> Declaration:
+    earlier.declarators.append(declared)
+    return earlier
+
+
+def declared_condition(specifier: TypeSpecifier, name: Token, value: Operation) -> Declaration:
+    return declaration(specifier, initialized(Declarator(name, None), value))
+
+
+def type_alone(qualifiers: list[Token] | None, specifier: TypeSpecifier) -> Operation:
+    if qualifiers is None:
+        return Declaration(specifier, [])
+    is_name = specifier.members is None and specifier.size is None
+    if qualifiers[-1].text == "invariant" and is_name and not specifier.name.atom.keyword:
+        return Requalification(qualifiers, [specifier.name])
+    return Declaration(qualified(qualifiers, specifier), [])
+
+
+def requalification(qualifiers: list[Token], name: Token, others: list[Token]) -> Operation:
+    return Requalification(qualifiers, [name, *others])
+
+
+def default_precision(keyword: Token, precision: Token, specifier: TypeSpecifier) -> Operation:
+    return DefaultPrecision(keyword.span, precision, specifier)
+
+
+def prototype(
+    result: TypeSpecifier, name: Token, parameters: list[Declaration] | None
+) -> Prototype:
+    return Prototype(result, name, [] if parameters is None else parameters)
+
+
+def definition(header: Prototype, body: Operation) -> Prototype:
+    header.body = body
+    return header
+
+
+def construction(specifier: TypeSpecifier, arguments: list[Operation], closing: Token) -> Operation:
+    return Construction(specifier, join(specifier.name.span, closing.span), arguments)
+
+
+def array_construction(callee: Operation, arguments: list[Operation], closing: Token) -> Operation:
+    return construction(array_type(callee), arguments, closing)
+
+
+def void_arguments(type: Token) -> list[Operation]:
+    """`f(void)` is `f()`. Any other type is left for the checker to refuse as a value."""
+    return [] if type.text == "void" else [actions.name(type)]

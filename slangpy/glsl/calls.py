@@ -1,0 +1,126 @@
+"""Calls of functions, with arguments that have been checked (GLSL 1.20, 6.1)."""
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Report
+from slangpy.glsl.access import check_assignable
+from slangpy.glsl.constructors import check_constructor
+from slangpy.glsl.context import Context
+from slangpy.glsl.conversions import (
+    advise_conversion,
+    rank_exactly,
+    rank_with_conversions,
+    widens_to,
+)
+from slangpy.tree.intrinsics import resolve_intrinsic
+from slangpy.tree.operations import (
+    Function,
+    Kind,
+    Operation,
+    Storage,
+    Variable,
+    all_constant,
+    any_failed,
+    converted,
+)
+from slangpy.tree.overloads import UNFIT, locate, report_failure
+from slangpy.tree.scopes import Overloads, TypeName, parameter_types
+from slangpy.tree.types import ERROR, Type
+
+
+def check_call(context: Context, call: Operation) -> None:
+    name = call.atom
+    if context.in_library and name.text.startswith("__"):
+        resolve_intrinsic(call)
+        return
+    symbol = context.find(name)
+    if context.dialect.functions_have_own_names and not isinstance(symbol, TypeName):
+        symbol = (
+            context.scope.find(context.function_key(name)) or context.find_builtin(name) or symbol
+        )
+
+    if symbol is None:
+        context.report_unknown(name, call.point, "function", Overloads)
+    elif isinstance(symbol, Variable):
+        message = f"'{name.text}' is a variable here, not a function"
+        report = context.fail(call, Code.MISUSED_NAME, message)
+        if not symbol.is_builtin:
+            report.note("declared here", symbol.span).help("rename the variable")
+    elif any_failed(call.children):
+        return
+    elif isinstance(symbol, TypeName):
+        check_constructor(context, call, symbol.type)
+    elif isinstance(symbol, Overloads):
+        _resolve(context, call, symbol)
+
+
+def _resolve(context: Context, call: Operation, overloads: Overloads) -> None:
+    types = [argument.type for argument in call.children]
+    rank = rank_with_conversions if context.dialect.implicit_conversions else rank_exactly
+    found = locate(overloads, types, rank)
+    if not found and not overloads.is_builtin and not context.dialect.functions_hide_builtins:
+        builtins = context.find_builtin(call.atom)
+        if isinstance(builtins, Overloads):
+            found = locate(builtins, types, rank)
+    if len(found) == 1:
+        _bind(context, call, found[0])
+    elif not call.atom.lost and not _has_broken_overload(overloads):
+        _report(context, call, overloads, found, types)
+
+
+def _has_broken_overload(overloads: Overloads) -> bool:
+    return any([ERROR in parameter_types(function) for function in overloads.functions])
+
+
+def _bind(context: Context, call: Operation, function: Function) -> None:
+    arguments = call.children
+    for index, parameter in enumerate(function.parameters):
+        if parameter.storage is Storage.IN:
+            arguments[index] = converted(arguments[index], parameter.type)
+        else:
+            check_assignable(context, arguments[index], f"let '{function.name}' write to")
+    call.kind = Kind.CALL
+    call.function = function
+    call.type = function.result
+    if function.is_builtin:
+        context.note_builtin_use(function, call.point)
+        if function.is_constant and context.dialect.constant_builtin_calls:
+            call.is_constant = all_constant(arguments)
+        return
+    if function.body is None:
+        context.unit.calls_forward = True
+    if context.function is not None:
+        context.function.calls.append(call)
+
+
+def _report(
+    context: Context,
+    call: Operation,
+    overloads: Overloads,
+    found: list[Function],
+    types: list[Type],
+) -> None:
+    hidden = False
+    for builtin in [] if found else context.library.find(overloads.name):
+        function = builtin.symbol
+        if not isinstance(function, Function) or parameter_types(function) != tuple(types):
+            continue
+        if builtin.condition_met(context.features) is None:
+            context.report_unavailable(f"'{function.signature()}'", call.point, builtin.conditions)
+            return
+        hidden = True
+    report = report_failure(call, overloads, found, context.log)
+    if hidden:
+        report.help(f"your '{overloads.name}' hides every built-in of that name; rename it")
+    elif not found:
+        _advise_on_integers(context, report, call, overloads, types)
+
+
+def _advise_on_integers(
+    context: Context, report: Report, call: Operation, overloads: Overloads, types: list[Type]
+) -> None:
+    for function in overloads.functions:
+        if rank_with_conversions(function, types) != UNFIT:
+            for argument, parameter in zip(call.children, function.parameters, strict=True):
+                if widens_to(argument.type, parameter.type):
+                    advise_conversion(context, report, argument, parameter.type)
+                    return

@@ -1,0 +1,214 @@
+"""What the rules share while they check one unit: its dialect, its scopes and its log."""
+
+from typing import Final
+
+from slangpy.base import limits
+from slangpy.base.atoms import Atom
+from slangpy.base.codes import Code
+from slangpy.base.log import Log, Report
+from slangpy.base.options import FRAGMENT, STAGE_NAMES, VERTEX
+from slangpy.base.source import NOWHERE, Span
+from slangpy.base.text import nearest
+from slangpy.glsl.advice import NEEDS_120, extension_help, help_for_word
+from slangpy.glsl.dialects import Dialect
+from slangpy.tree.constants import Evaluator
+from slangpy.tree.library import Library
+from slangpy.tree.operations import Function, Operation, Symbol, Variable
+from slangpy.tree.scopes import Overloads, Scope
+from slangpy.tree.types import ERROR, Type
+from slangpy.tree.unit import Unit
+
+# Searching for a near name is slow, and after this many the shader has a deeper problem.
+_MOST_SUGGESTIONS: Final = 10
+
+
+class Context:
+    def __init__(
+        self, unit: Unit, dialect: Dialect, extensions: dict[str, str], library: Library, log: Log
+    ) -> None:
+        self.unit = unit
+        self.stage = unit.stage
+        self.dialect = dialect
+        self.extensions = extensions
+        self.features = {unit.stage, *dialect.features, *extensions}
+        self.library = library
+        self.log = log
+        self.evaluator = Evaluator(log)
+        self.in_library = False
+        self.is_webgl = False
+        self.is_repaired = False  # the parser has dropped or added text
+
+        self.builtins = Scope("built-in", NOWHERE, None)
+        self.globals = self.scope = Scope("global", NOWHERE, self.builtins)
+        unit.scopes += [self.builtins, self.globals]
+        self.function: Function | None = None
+        self.functions: dict[tuple[str, tuple[Type, ...]], Function] = {}
+        self.has_returned = False
+        self.loops = 0
+        self.depth = 0
+        # The name at the root of the assignment being checked, which is written and not read.
+        self.written_name: Operation | None = None
+        self.unsized_locals: set[Variable] = set()
+        # By the name of the type. A scope that changes one makes a new table.
+        self.default_precisions: dict[str, str] = {}
+        self._outer_precisions: list[dict[str, str]] = []
+        self._warned_builtins: dict[Symbol, str] = {}
+
+    def fail(self, operation: Operation, code: Code, message: str) -> Report:
+        """Report an expression. Its type becomes ERROR, so nothing more is said about it."""
+        operation.type = ERROR
+        return self.log.error(code, operation.point, message)
+
+    def lacks(self, span: Span, feature: str) -> None:
+        """Report something that GLSL 1.20 has and this dialect does not."""
+        report = self.log.error(Code.UNAVAILABLE, span, f"{self.dialect.name} has no {feature}")
+        report.help(None if self.dialect.is_es else NEEDS_120)
+
+    def descend(self, span: Span) -> None:
+        self.depth += 1
+        if self.depth > limits.TREE_HEIGHT:
+            self.log.refuse(span, f"over {limits.TREE_HEIGHT:,} operations are chained or nested")
+
+    # Scopes.
+
+    def open_scope(self, title: str, span: Span) -> None:
+        self.scope = Scope(title, span, self.scope)
+        self.unit.scopes.append(self.scope)
+        self._outer_precisions.append(self.default_precisions)
+
+    def close_scope(self) -> None:
+        self.scope = self.scope.outer or self.globals
+        self.default_precisions = self._outer_precisions.pop()
+
+    def function_key(self, name: Atom) -> Atom:
+        """What users' functions of a name are filed under in a scope."""
+        if self.dialect.functions_have_own_names:
+            return self.unit.pool.intern(name.text + "()")
+        return name
+
+    def declare(self, name: Atom, symbol: Symbol) -> bool:
+        earlier = self.scope.symbols.get(name)
+        if earlier is None and self.dialect.functions_have_own_names:
+            earlier = self._constructor_clash(symbol)
+        if earlier is None:
+            self.scope.symbols[name] = symbol
+            return True
+        message = f"'{symbol.name}' is already declared in this scope"
+        report = self.log.error(Code.REDECLARED, symbol.span, message)
+        report.note("the earlier declaration", earlier.span).help("rename one of them")
+        return False
+
+    def _constructor_clash(self, symbol: Symbol) -> Symbol | None:
+        """A struct's name is also a function's, even where variables have names of their own."""
+        if isinstance(symbol, Variable):
+            return None
+        rival = symbol.name if isinstance(symbol, Overloads) else symbol.name + "()"
+        other = self.scope.symbols.get(self.unit.pool.intern(rival))
+        return None if isinstance(other, Variable) else other
+
+    def check_new_name(self, name: str, span: Span) -> None:
+        if self.in_library:
+            return
+        if name.startswith("gl_"):
+            message = f"cannot declare '{name}': names that start with 'gl_' are reserved"
+            self.log.error(Code.RESERVED_NAME, span, message).help("choose another name")
+        elif self.is_webgl and name.startswith(("webgl_", "_webgl_")):
+            self.log.error(Code.RESERVED_NAME, span, f"WebGL reserves the name '{name}'")
+        elif "__" in name:
+            message = "names with two underscores in a row are reserved"
+            if self.is_webgl:
+                self.log.error(Code.RESERVED_NAME, span, message)
+            else:
+                self.log.warning(Code.NON_PORTABLE, span, message)
+
+    def find(self, name: Atom) -> Symbol | None:
+        symbol = self.scope.find(name)
+        return self.find_builtin(name) if symbol is None else symbol
+
+    def find_builtin(self, name: Atom) -> Symbol | None:
+        """What the library has by a name for this stage, dialect and extensions."""
+        symbol = self.builtins.symbols.get(name)
+        if symbol is not None:
+            return symbol
+        for builtin in self.library.find(name.text):
+            condition = [] if self.in_library else builtin.condition_met(self.features)
+            if condition is None:
+                continue
+            used = builtin.symbol
+            if isinstance(used, Function):
+                if not isinstance(symbol, Overloads):
+                    symbol = Overloads(used.name, NOWHERE)
+                    symbol.is_builtin = True
+                symbol.add(used)
+            else:
+                symbol = used = self._own_copy(used) if isinstance(used, Variable) else used
+            for feature in condition:
+                if self.extensions.get(feature) == "warn":
+                    self._warned_builtins[used] = feature
+        if symbol is not None:
+            self.builtins.symbols[name] = symbol
+        return symbol
+
+    def _own_copy(self, shared: Variable) -> Variable:
+        """A unit records its uses in a variable, and the library's must stay as they are."""
+        variable = Variable(shared.name, shared.type, shared.storage, NOWHERE)
+        variable.is_builtin = variable.is_global = True
+        variable.value = shared.value
+        self.unit.globals.append(variable)
+        return variable
+
+    def note_builtin_use(self, symbol: Symbol, span: Span) -> None:
+        if self._warned_builtins and symbol in self._warned_builtins:
+            message = f"'{symbol.name}' comes from {self._warned_builtins[symbol]}"
+            self.log.warning(Code.EXTENSION_USE, span, message)
+
+    # Names that are not there.
+
+    def report_unknown(self, name: Atom, span: Span, what: str, alike: type[Symbol]) -> None:
+        """Report a name, once, as undeclared or as a built-in that this compile lacks."""
+        if name.lost:
+            return
+        name.lost = True
+        word = name.text
+        builtins = self.library.find(word)
+        if builtins:
+            conditions = [condition for builtin in builtins for condition in builtin.conditions]
+            self.report_unavailable(f"'{word}'", span, conditions)
+            return
+        help = help_for_word(word, self.dialect)
+        if help is None and self.log.errors < _MOST_SUGGESTIONS:
+            near = nearest(word, self._names_of(alike))
+            help = f"did you mean '{near}'?" if near else f"declare the {what} before this use"
+        self.log.error(Code.UNDECLARED, span, f"there is no {what} named '{word}'").help(help)
+
+    def _names_of(self, alike: type[Symbol]) -> list[str]:
+        names = [symbol.name for symbol in self.scope.visible() if isinstance(symbol, alike)]
+        if alike is not Variable:
+            names += [word for word, kind in self.dialect.keywords.items() if kind == "TYPE"]
+        if alike is Variable or alike is Overloads:
+            names += [n for n in self.library.names() if n.startswith("gl_") == (alike is Variable)]
+        elif self.function is None:
+            names += ["uniform", "varying", "attribute", "const"]
+        return names
+
+    def report_unavailable(self, subject: str, span: Span, conditions: list[list[str]]) -> None:
+        """Say what the nearest of a built-in's conditions asks for."""
+        other_family = "desktop" if self.dialect.is_es else "es"
+        other_stage = VERTEX if self.stage == FRAGMENT else FRAGMENT
+        lacking = [
+            [feature for feature in condition if feature not in self.features]
+            for condition in conditions
+            if other_family not in condition
+        ]
+        lacking.sort(key=lambda features: len(features) + 2 * (other_stage in features))
+        feature = lacking[0][-1] if lacking else other_family
+        help = None
+        if lacking and other_stage in lacking[0]:
+            message = f"{subject} exists only in {STAGE_NAMES[other_stage]} shaders"
+        elif feature.startswith("GL_"):
+            message = f"{subject} needs the extension {feature} here"
+            help = extension_help(feature)
+        else:
+            message = f"{self.dialect.name} has no {subject}"
+            help = NEEDS_120 if feature == "120" else None
+        self.log.error(Code.UNAVAILABLE, span, message).help(help)

@@ -1,0 +1,103 @@
+"""GLSL source to a checked unit."""
+
+from typing import Final
+
+from slangpy.base.atoms import AtomPool
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.options import FRAGMENT, Options, Source
+from slangpy.base.source import NOWHERE, SourceFile, make_span
+from slangpy.glsl import actions
+from slangpy.glsl.advice import GlslAdvisor, help_for_word
+from slangpy.glsl.context import Context
+from slangpy.glsl.dialects import DIALECTS, EXTENSIONS, RESERVED, Dialect
+from slangpy.glsl.directives import GlslPreprocessor
+from slangpy.glsl.qualifiers import initial_precisions
+from slangpy.glsl.statements import check_unit
+from slangpy.parsing import lists
+from slangpy.parsing.driver import parse
+from slangpy.parsing.tables import Tables
+from slangpy.preprocessor.scanner import Scan
+from slangpy.preprocessor.tokens import Token
+from slangpy.tree import actions as common_actions
+from slangpy.tree.library import Library
+from slangpy.tree.operations import Operation, Storage, Symbol
+from slangpy.tree.unit import Unit
+
+TABLES: Final = Tables("glsl", [lists, common_actions, actions])
+_KINDS: Final = {terminal: kind for kind, terminal in enumerate(TABLES.terminals)}
+
+
+def read_glsl(source: Source, stage: str, options: Options, log: Log) -> Unit:
+    preprocessor = GlslPreprocessor(source, stage, options, log)
+    tokens = preprocessor.run()
+    dialect = preprocessor.dialect
+    errors = log.errors
+    mark_keywords(tokens, preprocessor.pool, dialect, preprocessor.extensions, log)
+    externals: list[Operation] = parse(TABLES, tokens, log, GlslAdvisor(dialect))
+
+    start = preprocessor.file.base
+    unit = Unit(stage, make_span(start, start + 1), preprocessor.pool)
+    unit.entry = source.entry or options.entry or "main"
+    unit.is_es = dialect.is_es
+    unit.optimize = preprocessor.optimize
+    context = Context(unit, dialect, preprocessor.extensions, LIBRARY, log)
+    context.is_webgl = options.webgl
+    context.is_repaired = log.errors > errors
+    if dialect.precisions:
+        context.default_precisions = initial_precisions(stage)
+    check_unit(context, externals)
+    if preprocessor.all_invariant:
+        for variable in unit.globals:
+            variable.invariant |= variable.storage is Storage.OUTPUT
+    return unit
+
+
+def mark_keywords(
+    tokens: list[Token], pool: AtomPool, dialect: Dialect, extensions: dict[str, str], log: Log
+) -> None:
+    """Tell each atom which keyword it is. A reserved word is reported, then read as a name."""
+    for word, terminal in dialect.keywords.items():
+        atom = pool.atoms.get(word)
+        if atom is not None:
+            atom.keyword = -1 if terminal == RESERVED else _KINDS[terminal]
+    for name, behavior in extensions.items():
+        for word, terminal in EXTENSIONS[name].keywords.items():
+            if word in pool.atoms:
+                pool.atoms[word].keyword = _KINDS[terminal]
+                for token in tokens if behavior == "warn" else []:
+                    if token.text == word:
+                        log.warning(Code.EXTENSION_USE, token.span, f"'{word}' comes from {name}")
+    for token in tokens:
+        if token.atom.keyword < 0:
+            token.atom.keyword = 0
+            token.atom.lost = True
+            message = f"'{token.text}' is a reserved word in {dialect.name}"
+            help = help_for_word(token.text, dialect) or "if it is meant as a name, choose another"
+            log.error(Code.RESERVED_NAME, token.span, message).help(help)
+
+
+def _read_builtin(text: str) -> Symbol:
+    """Compile one definition of the library: GLSL 1.20, with every sampler type."""
+    log = Log(Options())
+    pool = AtomPool()
+    file = SourceFile("<built-in>", text)
+    log.sources.add(file)
+    tokens = Scan(file, pool, log).tokens
+    mark_keywords(tokens, pool, DIALECTS[120], _ALL_EXTENSIONS, log)
+    unit = Unit(FRAGMENT, NOWHERE, pool)
+    context = Context(unit, DIALECTS[120], {}, LIBRARY, log)
+    context.in_library = True
+    check_unit(context, parse(TABLES, tokens, log, GlslAdvisor(context.dialect)))
+    assert not log.reports, (log.reports[0].message, text)
+    return unit.functions[0] if unit.functions else next(iter(context.globals.symbols.values()))
+
+
+_ALL_EXTENSIONS: Final = {name: "enable" for name, value in EXTENSIONS.items() if not value.is_es}
+_GENERICS: Final = {
+    "genType": ["float", "vec2", "vec3", "vec4"],
+    "genVec": ["", "vec2", "vec3", "vec4"],
+    "genIVec": ["", "ivec2", "ivec3", "ivec4"],
+    "genBVec": ["", "bvec2", "bvec3", "bvec4"],
+}
+LIBRARY: Final = Library("glsl", _GENERICS, _read_builtin)

@@ -1,0 +1,53 @@
+"""The values of literals (GLSL 1.20, 4.1.2 to 4.1.4)."""
+
+from slangpy.base.codes import Code
+from slangpy.base.floats import float32
+from slangpy.glsl.advice import NEEDS_120
+from slangpy.glsl.context import Context
+from slangpy.preprocessor.conditions import integer_value
+from slangpy.tree.constants import wrap_int
+from slangpy.tree.operations import Kind, Operation
+from slangpy.tree.types import BOOL, FLOAT, INT
+
+
+def check_literal(context: Context, literal: Operation) -> None:
+    text = literal.atom.text
+    literal.kind = Kind.CONSTANT
+    literal.is_constant = True
+    if literal.atom.keyword:
+        literal.type = BOOL
+        literal.value = [float(text == "true")]
+    elif "." in text or (("e" in text or "E" in text) and not text.startswith(("0x", "0X"))):
+        _check_float(context, literal, text)
+    else:
+        _check_integer(context, literal, text)
+
+
+def _check_float(context: Context, literal: Operation, text: str) -> None:
+    digits = text[:-1] if text.endswith(("f", "F")) else text
+    try:
+        literal.value = [float32(float(digits.replace("_", "?")))]
+    except ValueError:
+        context.fail(literal, Code.INVALID_NUMBER, f"'{text}' is not a valid number")
+        return
+    literal.type = FLOAT
+    if len(digits) < len(text) and not context.dialect.float_suffix:
+        message = f"{context.dialect.name} has no suffix on floats"
+        help = f"write {digits}" if context.dialect.is_es else f"write {digits}, or {NEEDS_120}"
+        context.log.error(Code.UNAVAILABLE, literal.point, message).help(help)
+
+
+def _check_integer(context: Context, literal: Operation, text: str) -> None:
+    value = integer_value(text)
+    if value is None:
+        report = context.fail(literal, Code.INVALID_NUMBER, f"'{text}' is not a valid number")
+        if text[:-1].isdecimal() and text[-1] in "fFuU":
+            report.help(f"write {text[:-1]}{'.0' * (text[-1] in 'fF')}")
+        elif text.isdecimal() and text[0] == "0":
+            report.help("a leading 0 makes a number octal")
+        return
+    if value > 0xFFFFFFFF:
+        message = f"{text} does not fit in 32 bits, so its value is undefined"
+        context.log.warning(Code.UNDEFINED_RESULT, literal.point, message)
+    literal.type = INT
+    literal.value = [wrap_int(float(value & 0xFFFFFFFF))]

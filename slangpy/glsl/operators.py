@@ -1,0 +1,268 @@
+"""Operators and assignments, on operands that have been checked (GLSL 1.20, 5.8 and 5.9)."""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.glsl.access import check_assignable
+from slangpy.glsl.context import Context
+from slangpy.glsl.conversions import advise_conversion, balance, check_condition, coerce
+from slangpy.tree import primitives
+from slangpy.tree.operations import Kind, Operation, all_constant, constant
+from slangpy.tree.types import (
+    BOOL,
+    ERROR,
+    VOID,
+    ArrayType,
+    Base,
+    Type,
+    is_unsized,
+    matrix_of,
+    vector_of,
+)
+
+_ARITHMETIC: Final = {
+    "+": primitives.ADD,
+    "-": primitives.SUBTRACT,
+    "*": primitives.MULTIPLY,
+    "/": primitives.DIVIDE,
+}
+_ORDER: Final = {
+    "<": primitives.LESS,
+    "<=": primitives.LESS_EQUAL,
+    ">": primitives.GREATER,
+    ">=": primitives.GREATER_EQUAL,
+}
+_VECTOR_ORDER: Final = {
+    "<": "lessThan",
+    "<=": "lessThanEqual",
+    ">": "greaterThan",
+    ">=": "greaterThanEqual",
+}
+_PHRASES: Final = {
+    "+": "add {right} to {left}",
+    "-": "subtract {right} from {left}",
+    "*": "multiply {left} by {right}",
+    "/": "divide {left} by {right}",
+}
+
+
+def check_infix(context: Context, operation: Operation) -> None:
+    symbol = operation.atom.text
+    if symbol == "=":
+        _check_assignment(context, operation)
+        return
+    operation.is_constant = all_constant(operation.children)
+    if symbol in _ARITHMETIC:
+        _check_arithmetic(context, operation, symbol)
+    elif symbol in _ORDER:
+        _check_order(context, operation, symbol)
+    elif symbol in ("==", "!="):
+        _check_equality(context, operation)
+    elif symbol in ("&&", "||", "^^"):
+        _check_logical(context, operation, symbol)
+    elif symbol == ",":
+        operation.kind = Kind.SEQUENCE
+        operation.type = operation.children[1].type
+        operation.is_constant &= context.dialect.constant_sequences
+    elif symbol in ("+=", "-=", "*=", "/="):
+        _check_update(context, operation, symbol[0])
+    else:
+        _report_reserved(context, operation)
+
+
+def _report_reserved(context: Context, operation: Operation) -> None:
+    symbol = operation.atom.text
+    message = f"the operator '{symbol}' is reserved in {context.dialect.name}"
+    report = context.fail(operation, Code.RESERVED_OPERATOR, message)
+    if symbol[0] == "%":
+        report.help("use mod(x, y) for floats, or x - x / y * y for ints")
+    elif symbol in ("&", "|", "^") and operation.children[0].type is BOOL:
+        report.help(f"for bools, write '{symbol * 2}'")
+    else:
+        report.help("this GLSL has no bitwise operations; multiply or divide by powers of two")
+
+
+def _check_arithmetic(context: Context, operation: Operation, symbol: str) -> None:
+    operands = operation.children
+    if operands[0].type.base is not operands[1].type.base:
+        balance(context, operands, 0)
+    left = operands[0].type
+    right = operands[1].type
+    result = ERROR
+    if left.is_numeric and left.base is right.base:
+        if left.is_scalar or right.is_scalar:
+            result = right if left.is_scalar else left
+        elif symbol == "*" and (left.is_matrix or right.is_matrix):
+            result = _product_type(left, right)
+            operation.kind = Kind.PRODUCT
+        elif left is right:
+            result = left
+    if result is ERROR:
+        phrase = _PHRASES[symbol].format(left=f"'{left}'", right=f"'{right}'")
+        _report_operands(context, operation, f"cannot {phrase}")
+        return
+    operation.type = result
+    if operation.kind is not Kind.PRODUCT:
+        operation.kind = Kind.PRIMITIVE
+        is_quotient = symbol == "/" and result.base is Base.INT
+        operation.primitive = primitives.QUOTIENT if is_quotient else _ARITHMETIC[symbol]
+
+
+def _product_type(left: Type, right: Type) -> Type:
+    if left.is_vector:
+        return vector_of(Base.FLOAT, right.columns) if left.rows == right.rows else ERROR
+    if left.columns != right.rows:
+        return ERROR
+    return (
+        matrix_of(right.columns, left.rows) if right.is_matrix else vector_of(left.base, left.rows)
+    )
+
+
+def _report_operands(context: Context, operation: Operation, message: str) -> None:
+    """Report two operands that do not go together, and point at the one to change."""
+    report = context.fail(operation, Code.OPERAND_TYPES, message)
+    left, right = operation.children[-2:]
+    if not (left.type.is_basic and right.type.is_basic):
+        report.underline(left.span).underline(right.span)
+    elif left.type.base is not right.type.base:
+        odd, other = (right, left) if left.type.base is Base.FLOAT else (left, right)
+        report.underline(odd.span)
+        advise_conversion(context, report, odd, vector_of(other.type.base, odd.type.rows))
+    elif left.type.is_matrix and right.type.is_vector:
+        report.underline(right.span)
+        advise_conversion(context, report, right, vector_of(Base.FLOAT, left.type.columns))
+    else:
+        report.underline(left.span).underline(right.span)
+        long, short = (left, right) if left.type.size > right.type.size else (right, left)
+        if long.type.is_vector and long.type is not short.type:
+            advise_conversion(context, report, long, short.type)
+
+
+def _check_order(context: Context, operation: Operation, symbol: str) -> None:
+    balance(context, operation.children, 0)
+    left = operation.children[0].type
+    right = operation.children[1].type
+    if left is right and left.is_scalar and left.is_numeric:
+        operation.kind = Kind.PRIMITIVE
+        operation.primitive = _ORDER[symbol]
+        operation.type = BOOL
+    elif left.is_vector or right.is_vector:
+        message = f"'{symbol}' compares scalars, not '{left}' and '{right}'"
+        report = context.fail(operation, Code.OPERAND_TYPES, message)
+        report.help(f"for vectors, write all({_VECTOR_ORDER[symbol]}(a, b)), or any(...)")
+    else:
+        _report_operands(context, operation, f"cannot compare '{left}' with '{right}'")
+
+
+def _check_equality(context: Context, operation: Operation) -> None:
+    balance(context, operation.children, 0)
+    left = operation.children[0].type
+    right = operation.children[1].type
+    if left is not right:
+        _report_operands(context, operation, f"cannot compare '{left}' with '{right}'")
+    elif check_whole_value(context, operation, left, "compare"):
+        operation.kind = Kind.EQUAL if operation.atom.text == "==" else Kind.NOT_EQUAL
+        operation.type = BOOL
+
+
+def check_whole_value(context: Context, operation: Operation, type: Type, verb: str) -> bool:
+    """Whether values of a type can be compared, assigned or chosen between."""
+    if type.is_basic:
+        return True
+    if type is VOID or type.has_sampler:
+        what = "void values" if type is VOID else "samplers"
+        context.fail(operation, Code.OPERAND_TYPES, f"cannot {verb} {what}")
+    elif is_unsized(type):
+        context.fail(operation, Code.ARRAY_SIZE, f"cannot {verb} arrays declared without a size")
+    elif not context.dialect.arrays_as_values and (
+        isinstance(type, ArrayType) or (type.has_array and verb == "compare")
+    ):
+        context.lacks(operation.point, f"way to {verb} whole arrays")
+    else:
+        return True
+    return False
+
+
+def _check_logical(context: Context, operation: Operation, symbol: str) -> None:
+    left, right = operation.children
+    if left.type is not BOOL or right.type is not BOOL:
+        odd = right if left.type is BOOL else left
+        message = f"'{symbol}' takes bools, not '{odd.type}'"
+        report = context.fail(operation, Code.OPERAND_TYPES, message).underline(odd.span)
+        if odd.type.is_scalar:
+            advise_conversion(context, report, odd, BOOL)
+        return
+    operation.type = BOOL
+    operation.kind = Kind.AND if symbol == "&&" else Kind.OR if symbol == "||" else Kind.NOT_EQUAL
+
+
+def _check_assignment(context: Context, operation: Operation) -> None:
+    target = operation.children[0]
+    given = operation.children[1]
+    if not check_assignable(context, target, "assign to"):
+        return
+    value = coerce(context, given, target.type)
+    if value is None:
+        message = f"cannot assign '{given.type}' to '{target.type}'"
+        report = context.fail(operation, Code.TYPE_MISMATCH, message).underline(given.span)
+        advise_conversion(context, report, given, target.type)
+    elif check_whole_value(context, operation, target.type, "assign"):
+        operation.children[1] = value
+        operation.kind = Kind.ASSIGN
+        operation.type = target.type
+
+
+def _check_update(context: Context, operation: Operation, symbol: str) -> None:
+    """`a op= b` must satisfy the rules of both `op` and `=`."""
+    target = operation.children[0]
+    if not check_assignable(context, target, "assign to"):
+        return
+    _check_arithmetic(context, operation, symbol)
+    operation.kind = Kind.UPDATE
+    operation.is_constant = False
+    result = operation.type
+    if result is not target.type and result is not ERROR:
+        message = f"the result of '{symbol}=' is '{result}', which does not fit '{target.type}'"
+        context.fail(operation, Code.TYPE_MISMATCH, message).underline(target.span)
+
+
+def check_unary(context: Context, operation: Operation) -> None:
+    symbol = operation.atom.text
+    operand = operation.children[0]
+    type = operand.type
+    if symbol == "~":
+        _report_reserved(context, operation)
+    elif type is not BOOL if symbol == "!" else not type.is_numeric:
+        message = f"cannot apply '{symbol}' to '{type}'"
+        report = context.fail(operation, Code.OPERAND_TYPES, message).underline(operand.span)
+        if symbol == "!":
+            report.help("write not(v)" if type.base is Base.BOOL else "compare it with zero")
+    elif symbol == "+":
+        # A constructor keeps the value, and is no l-value.
+        operation.kind = Kind.CONSTRUCT
+        operation.type = type
+        operation.is_constant = operand.is_constant
+    elif len(symbol) == 1:
+        operation.kind = Kind.PRIMITIVE
+        operation.primitive = primitives.NOT if symbol == "!" else primitives.NEGATE
+        operation.type = type
+        operation.is_constant = operand.is_constant
+    elif check_assignable(context, operand, "increment" if symbol == "++" else "decrement"):
+        operation.kind = Kind.UPDATE if operation.kind is Kind.PREFIX else Kind.POST_UPDATE
+        operation.children = [operand, constant(vector_of(type.base, 1), [1.0], operation.point)]
+        operation.primitive = _ARITHMETIC[symbol[0]]
+        operation.type = type
+
+
+def check_select(context: Context, operation: Operation) -> None:
+    operands = operation.children
+    if not check_condition(context, operands[0], "?:"):
+        return
+    balance(context, operands, 1)
+    type = operands[1].type
+    if type is not operands[2].type:
+        message = f"the sides of '?:' differ in type: '{type}' and '{operands[2].type}'"
+        _report_operands(context, operation, message)
+    elif type is VOID or check_whole_value(context, operation, type, "choose between"):
+        operation.type = type
+        operation.is_constant = all_constant(operands)

@@ -1,0 +1,140 @@
+"""Declarations of functions (GLSL 1.20, 6.1)."""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.source import Span
+from slangpy.glsl.context import Context
+from slangpy.glsl.expressions import array_of
+from slangpy.glsl.qualifiers import precision_of, read_qualifiers
+from slangpy.glsl.structs import resolve_type
+from slangpy.glsl.syntax import Declaration, Prototype
+from slangpy.tree.operations import Function, Storage, Variable
+from slangpy.tree.scopes import Overloads, parameter_types
+from slangpy.tree.types import ERROR, VOID, ArrayType, Type, is_unsized
+
+_DIRECTIONS: Final = {"out": Storage.OUT, "inout": Storage.INOUT}
+
+
+def declare_function(context: Context, prototype: Prototype) -> Function:
+    """The function that a prototype declares, which an earlier one may have declared already."""
+    name = prototype.name
+    context.check_new_name(name.text, name.span)
+    if context.function is not None and not context.dialect.local_prototypes:
+        message = "a function cannot be declared inside another"
+        context.log.error(Code.BAD_FUNCTION, name.span, message).help("move it outside")
+    qualifiers = read_qualifiers(context, prototype.result.qualifiers, "a function's result", "")
+    result_span = prototype.result.name.span
+    result = _check_result(context, resolve_type(context, prototype.result), result_span)
+    function = Function(name.text, result, _parameters(context, prototype.parameters), name.span)
+    function.precision = precision_of(context, qualifiers, result, result_span)
+    if name.text == "main" and (function.parameters or result not in (VOID, ERROR)):
+        context.log.error(Code.BAD_FUNCTION, name.span, "main must be declared as 'void main()'")
+    if context.in_library:
+        context.unit.functions.append(function)
+        return function
+
+    types = parameter_types(function)
+    if not context.dialect.functions_hide_builtins:
+        builtins = context.find_builtin(name.atom)
+        if isinstance(builtins, Overloads) and types in builtins.by_types:
+            message = f"{context.dialect.name} does not let the built-in '{name.text}' be redefined"
+            context.log.error(Code.REDECLARED, name.span, message).help("rename your function")
+    earlier = context.functions.setdefault((name.text, types), function)
+    if earlier is function:
+        context.unit.functions.append(function)
+    elif ERROR in types or not _agrees(context, earlier, function, prototype.body is not None):
+        return function
+    elif prototype.body is not None:
+        earlier.parameters = function.parameters
+        earlier.span = function.span
+    _bring_into_scope(context, prototype, earlier)
+    return earlier
+
+
+def _bring_into_scope(context: Context, prototype: Prototype, function: Function) -> None:
+    key = context.function_key(prototype.name.atom)
+    overloads = context.scope.symbols.get(key)
+    if not isinstance(overloads, Overloads):
+        overloads = Overloads(function.name, function.span)
+        prototype.name.atom.lost |= not context.declare(key, overloads)
+    if parameter_types(function) not in overloads.by_types:
+        overloads.add(function)
+
+
+def _agrees(context: Context, earlier: Function, again: Function, has_body: bool) -> bool:
+    code = Code.BAD_FUNCTION
+    if earlier.result is not again.result and ERROR not in (earlier.result, again.result):
+        message = f"'{again.name}' returns '{again.result}' here, but '{earlier.result}' before"
+    elif _qualifications(earlier) != _qualifications(again):
+        message = f"the qualifiers of '{again.name}' differ from those it was declared with"
+    elif has_body and earlier.body is not None:
+        code = Code.REDECLARED
+        message = f"'{again.signature()}' is already defined"
+    elif not has_body and earlier.body is None and not context.dialect.repeated_prototypes:
+        code = Code.REDECLARED
+        message = f"{context.dialect.name} allows a function only one prototype"
+    else:
+        return True
+    context.log.error(code, again.span, message).note("the earlier declaration", earlier.span)
+    return False
+
+
+def _qualifications(function: Function) -> list[object]:
+    return [function.precision] + [
+        (parameter.storage, parameter.is_read_only, parameter.precision)
+        for parameter in function.parameters
+    ]
+
+
+def _check_result(context: Context, type: Type, span: Span) -> Type:
+    if type.has_sampler:
+        context.log.error(Code.BAD_TYPE, span, "a function cannot return a sampler")
+    elif is_unsized(type):
+        context.log.error(Code.ARRAY_SIZE, span, "an array that is returned must have a size")
+    elif type.has_array and context.dialect.is_es:
+        context.lacks(span, "way to return an array, or a struct that holds one")
+    else:
+        return type
+    return ERROR
+
+
+def _parameters(context: Context, declarations: list[Declaration]) -> list[Variable]:
+    if len(declarations) == 1 and not declarations[0].declarators:
+        only = declarations[0].specifier
+        if only.name.text == "void" and only.size is None and not only.qualifiers:
+            return []
+    return [_parameter(context, declaration) for declaration in declarations]
+
+
+def _parameter(context: Context, declaration: Declaration) -> Variable:
+    specifier = declaration.specifier
+    qualifiers = read_qualifiers(context, specifier.qualifiers, "a parameter", "const in out inout")
+    type = resolve_type(context, specifier)
+    name = ""
+    span = specifier.name.span
+    for declarator in declaration.declarators:
+        name = declarator.name.text
+        span = declarator.name.span
+        type = array_of(context, type, declarator.size)
+        context.check_new_name(name, span)
+
+    storage = _DIRECTIONS.get(qualifiers.direction, Storage.IN)
+    if type is VOID:
+        context.log.error(Code.BAD_TYPE, span, "a parameter cannot be void")
+        type = ERROR
+    elif is_unsized(type):
+        context.log.error(Code.ARRAY_SIZE, span, "an array parameter must have a size")
+        type = ERROR
+    elif storage is not Storage.IN:
+        direction = qualifiers.direction
+        if qualifiers.storage or type.has_sampler:
+            what = "const" if qualifiers.storage else "a sampler"
+            message = f"an '{direction}' parameter cannot be {what}"
+            context.log.error(Code.BAD_QUALIFIER, span, message)
+        elif isinstance(type, ArrayType) and not context.dialect.array_out_parameters:
+            context.lacks(span, f"'{direction}' array parameters")
+    parameter = Variable(name, type, storage, span)
+    parameter.is_read_only = qualifiers.storage == "const"
+    parameter.precision = precision_of(context, qualifiers, type, specifier.name.span)
+    return parameter

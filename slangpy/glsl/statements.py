@@ -1,0 +1,176 @@
+"""Statements, function bodies and the unit as a whole (GLSL 1.20, chapter 6)."""
+
+from slangpy.base.codes import Code
+from slangpy.base.options import FRAGMENT
+from slangpy.glsl.context import Context
+from slangpy.glsl.conversions import advise_conversion, check_condition
+from slangpy.glsl.expressions import check_expression
+from slangpy.glsl.prototypes import declare_function
+from slangpy.glsl.redeclarations import check_requalification
+from slangpy.glsl.syntax import Declaration, DefaultPrecision, Prototype, Requalification
+from slangpy.glsl.variables import check_declaration, check_default_precision
+from slangpy.tree import primitives
+from slangpy.tree.operations import NO_CHILDREN, Kind, Operation, constant, reference, typed
+from slangpy.tree.scopes import TypeName
+from slangpy.tree.types import BOOL, ERROR, VOID, element_of, is_unsized
+
+
+def check_unit(context: Context, externals: list[Operation]) -> None:
+    _check_statements(context, externals)
+    for variable in context.unsized_locals:
+        if is_unsized(variable.type):
+            variable.type = element_of(variable.type).array(max(variable.highest_index + 1, 1))
+
+
+def _check_statements(context: Context, statements: list[Operation]) -> list[Operation]:
+    checked: list[Operation] = []
+    for statement in statements:
+        if statement.kind is not Kind.SYNTAX:
+            checked.append(_check_statement(context, statement))
+        elif isinstance(statement, Declaration):
+            check_declaration(context, statement, checked)
+        elif isinstance(statement, Prototype):
+            _check_function(context, statement)
+        elif isinstance(statement, DefaultPrecision):
+            check_default_precision(context, statement)
+        elif isinstance(statement, Requalification):
+            check_requalification(context, statement)
+    return checked
+
+
+def _check_function(context: Context, prototype: Prototype) -> None:
+    function = declare_function(context, prototype)
+    body = prototype.body
+    if body is None:
+        return
+    context.function = function
+    context.has_returned = False
+    context.open_scope(f"function {function.name}", function.span)
+    for parameter in function.parameters:
+        if parameter.name:
+            context.declare(context.unit.pool.intern(parameter.name), parameter)
+        elif not context.dialect.unnamed_parameters:
+            message = "a parameter of a function's definition needs a name"
+            context.log.error(Code.BAD_FUNCTION, parameter.span, message)
+    body.children = _check_statements(context, body.children)
+    context.close_scope()
+    context.function = None
+    function.body = body
+    if (
+        function.result not in (VOID, ERROR)
+        and not context.has_returned
+        and not context.is_repaired
+    ):
+        message = f"'{function.name}' must return a '{function.result}', but has no return"
+        context.log.error(Code.BAD_RETURN, body.point, message).note("declared here", function.span)
+
+
+def _check_statement(context: Context, statement: Operation) -> Operation:
+    kind = statement.kind
+    parts = statement.children
+    if kind is Kind.BLOCK:
+        if parts:
+            context.open_scope("block", statement.span)
+            statement.children = _check_statements(context, parts)
+            context.close_scope()
+    elif kind is Kind.IF:
+        context.descend(statement.span)
+        parts[0] = check_expression(context, parts[0])
+        check_condition(context, parts[0], "if")
+        for index in range(1, len(parts)):
+            parts[index] = _check_branch(context, parts[index])
+        context.depth -= 1
+    elif kind is Kind.FOR:
+        _check_for(context, statement)
+    elif kind is Kind.DO:
+        context.descend(statement.span)
+        context.loops += 1
+        parts[0] = _check_branch(context, parts[0])
+        context.loops -= 1
+        context.depth -= 1
+        parts[1] = check_expression(context, parts[1])
+        check_condition(context, parts[1], "while")
+    elif kind is Kind.RETURN:
+        _check_return(context, statement)
+    elif kind is Kind.BREAK or kind is Kind.CONTINUE:
+        if context.loops == 0:
+            context.fail(
+                statement, Code.MISPLACED_JUMP, f"'{statement.atom.text}' is not in a loop"
+            )
+    elif kind is Kind.DISCARD:
+        if context.stage != FRAGMENT:
+            context.fail(statement, Code.MISPLACED_JUMP, "only a fragment shader can discard")
+    elif kind is Kind.NAME and isinstance(context.find(statement.atom), TypeName):
+        return _block(statement, [])  # a declaration of no variables
+    else:
+        return check_expression(context, statement)
+    return statement
+
+
+def _block(place: Operation, statements: list[Operation]) -> Operation:
+    return Operation(Kind.BLOCK, place.span, statements)
+
+
+def _check_branch(context: Context, branch: Operation) -> Operation:
+    """A branch is a scope even without braces."""
+    return _check_statement(
+        context, _block(branch, [branch]) if branch.kind is Kind.SYNTAX else branch
+    )
+
+
+def _check_for(context: Context, loop: Operation) -> None:
+    """What the header declares shares one scope with the body."""
+    start, condition, step, body = loop.children
+    context.descend(loop.span)
+    context.open_scope("loop", loop.span)
+    start = _block(start, _check_statements(context, [start]))
+    opening: list[Operation] = []
+    if isinstance(condition, Declaration):
+        opening = _check_declared_condition(context, condition, loop.atom.text)
+        condition = constant(BOOL, [1.0], condition.span)
+    else:
+        condition = check_expression(context, condition)
+        check_condition(context, condition, loop.atom.text)
+    step = _check_statement(context, step)
+    context.loops += 1
+    statements = _check_statements(context, body.children if body.kind is Kind.BLOCK else [body])
+    context.loops -= 1
+    context.close_scope()
+    context.depth -= 1
+    loop.children = [start, condition, step, _block(body, opening + statements)]
+
+
+def _check_declared_condition(
+    context: Context, condition: Declaration, owner: str
+) -> list[Operation]:
+    """`while (bool b = x)` becomes a body that starts with `bool b = x; if (!b) break;`."""
+    statements: list[Operation] = []
+    check_declaration(context, condition, statements)
+    span = condition.declarators[0].name.span
+    for variable in [statement.variable for statement in statements]:
+        if variable is not None and check_condition(context, reference(variable, span), owner):
+            variable.first_read = span
+            failed = typed(Kind.PRIMITIVE, BOOL, span, [reference(variable, span)])
+            failed.primitive = primitives.NOT
+            leave = Operation(Kind.BREAK, span, NO_CHILDREN)
+            statements.append(Operation(Kind.IF, span, [failed, leave]))
+    return statements
+
+
+def _check_return(context: Context, statement: Operation) -> None:
+    function = context.function
+    assert function is not None
+    context.has_returned = True
+    wanted = function.result
+    if not statement.children:
+        if wanted is not VOID and wanted is not ERROR:
+            context.fail(statement, Code.BAD_RETURN, f"'{function.name}' must return a '{wanted}'")
+        return
+    value = statement.children[0] = check_expression(context, statement.children[0])
+    if wanted is VOID:
+        message = f"'{function.name}' is void, so it cannot return a value"
+        context.log.error(Code.BAD_RETURN, value.span, message)
+    elif value.type is not wanted and ERROR not in (value.type, wanted):
+        message = f"'{function.name}' must return '{wanted}', not '{value.type}'"
+        report = context.log.error(Code.BAD_RETURN, value.span, message)
+        advise_conversion(context, report, value, wanted)

@@ -1,0 +1,65 @@
+"""Type specifiers, which may define a struct (GLSL 1.20, 4.1.8)."""
+
+from slangpy.base import limits
+from slangpy.base.codes import Code
+from slangpy.glsl.context import Context
+from slangpy.glsl.expressions import array_of, check_type_size, named_type, specified_type
+from slangpy.glsl.qualifiers import precision_of, read_qualifiers
+from slangpy.glsl.syntax import Declaration, Declarator, TypeSpecifier
+from slangpy.preprocessor.tokens import Token
+from slangpy.tree.scopes import TypeName
+from slangpy.tree.types import ERROR, VOID, Field, StructType, Type, is_unsized
+
+
+def resolve_type(context: Context, specifier: TypeSpecifier) -> Type:
+    if specifier.members is None:
+        element = named_type(context, specifier.name)
+    else:
+        element = _define_struct(context, specifier.name, specifier.members)
+    return specified_type(context, specifier, element)
+
+
+def _define_struct(context: Context, name: Token, members: list[Declaration]) -> Type:
+    fields: dict[str, Field] = {}
+    for member in members:
+        specifier = member.specifier
+        qualifiers = read_qualifiers(context, specifier.qualifiers, "a struct's field", "")
+        if specifier.members is not None and not context.dialect.embedded_structs:
+            message = f"{context.dialect.name} does not let one struct be defined inside another"
+            report = context.log.error(Code.BAD_TYPE, specifier.name.span, message)
+            report.help("define the inner one first")
+        element = resolve_type(context, specifier)
+        precision = precision_of(context, qualifiers, element, specifier.name.span)
+        for declarator in member.declarators:
+            field = Field(
+                declarator.name.text, _field_type(context, element, declarator), precision
+            )
+            if fields.setdefault(field.name, field) is not field:
+                message = f"the struct already has a field '{field.name}'"
+                context.log.error(Code.REDECLARED, declarator.name.span, message)
+
+    is_named = not name.atom.keyword
+    type = StructType(name.text, list(fields.values()))
+    check_type_size(context, type.size, name.span)
+    if type.depth > limits.NESTING:
+        context.log.refuse(name.span, f"structs are nested more than {limits.NESTING} deep")
+    if is_named:
+        context.check_new_name(name.text, name.span)
+        context.declare(name.atom, TypeName(name.text, type, name.span))
+    return type
+
+
+def _field_type(context: Context, element: Type, declarator: Declarator) -> Type:
+    span = declarator.name.span
+    context.check_new_name(declarator.name.text, span)
+    type = array_of(context, element, declarator.size)
+    if declarator.initializer is not None:
+        message = "a struct's field cannot have an initialiser"
+        context.log.error(Code.BAD_INITIALIZER, declarator.initializer.span, message)
+    if type is VOID:
+        context.log.error(Code.BAD_TYPE, span, "a struct's field cannot be void")
+    elif is_unsized(type):
+        context.log.error(Code.ARRAY_SIZE, span, "an array in a struct must have a size")
+    else:
+        return type
+    return ERROR

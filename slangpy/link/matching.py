@@ -1,0 +1,80 @@
+"""Whether two declarations of one name, in different units, agree (GLSL 1.20, 4.2 and 4.3)."""
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.source import Span
+from slangpy.tree.operations import Storage, Variable
+from slangpy.tree.types import ArrayType, StructType, Type, equivalent, is_unsized, without_arrays
+
+
+def place_of(variable: Variable) -> Span:
+    """A built-in has no declaration, so its first use stands in."""
+    return variable.span or variable.first_write or variable.first_read
+
+
+def report_mismatch(first: Variable, second: Variable, here: str, there: str, log: Log) -> None:
+    message = f"'{second.name}' is {here} here, but {there} in another shader"
+    report = log.error(Code.LINK_MISMATCH, place_of(second), message)
+    report.note("the other declaration", place_of(first)).help("make the two the same")
+
+
+def match_types(first: Variable, second: Variable, log: Log) -> bool:
+    """An array without a size takes the other's, if its indices fit."""
+    for unsized, other in ((first, second), (second, first)):
+        type, known = unsized.type, other.type
+        if not (isinstance(type, ArrayType) and isinstance(known, ArrayType) and is_unsized(type)):
+            continue
+        if not equivalent(type.element, known.element):
+            break
+        if is_unsized(known):
+            first.highest_index = second.highest_index = max(
+                first.highest_index, second.highest_index
+            )
+        elif unsized.highest_index >= known.length:
+            here = f"indexed with {unsized.highest_index}"
+            report_mismatch(other, unsized, here, f"a '{known}'", log)
+            return False
+        unsized.type = type.element.array(known.length)
+        return True
+    if equivalent(first.type, second.type):
+        return True
+    same_name = first.type.name == second.type.name
+    there = "a different struct of that name" if same_name else f"a '{first.type}'"
+    report_mismatch(first, second, f"a '{second.type}'", there, log)
+    return False
+
+
+def match_interpolation(first: Variable, second: Variable, log: Log) -> None:
+    for word, there, here in (
+        ("invariant", first.invariant, second.invariant),
+        ("centroid", first.centroid, second.centroid),
+    ):
+        if here != there:
+            report_mismatch(first, second, "not " * there + word, "not " * here + word, log)
+
+
+def match_uniforms(first: Variable, second: Variable, log: Log) -> None:
+    """Both come to have the initial value that either has."""
+    if not match_types(first, second, log):
+        return
+    if first.precision != second.precision:
+        report_mismatch(first, second, second.precision, first.precision, log)
+    elif _field_precisions(first.type) != _field_precisions(second.type):
+        report_mismatch(first, second, "a struct with one set of precisions", "another", log)
+    elif first.value is not None and second.value is not None and first.value != second.value:
+        report_mismatch(first, second, "initialised to one value", "to another", log)
+    first.value = second.value = second.value if first.value is None else first.value
+
+
+def _field_precisions(type: Type) -> list[str]:
+    type = without_arrays(type)
+    fields = type.fields if isinstance(type, StructType) else []
+    return [name for field in fields for name in [field.precision, *_field_precisions(field.type)]]
+
+
+def describe_storage(variable: Variable, is_vertex: bool) -> str:
+    if variable.storage is Storage.INPUT and is_vertex:
+        return "an attribute"
+    if variable.storage in (Storage.INPUT, Storage.OUTPUT):
+        return "a varying"
+    return "a plain global" if variable.storage is Storage.GLOBAL else "a uniform"

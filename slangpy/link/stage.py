@@ -1,0 +1,167 @@
+"""Units into a stage: shared globals become one, and prototypes find their bodies."""
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log, Stop
+from slangpy.base.options import STAGE_NAMES, VERTEX
+from slangpy.base.source import NOWHERE
+from slangpy.base.text import nearest
+from slangpy.link.callgraph import CallGraph
+from slangpy.link.matching import (
+    describe_storage,
+    match_interpolation,
+    match_types,
+    match_uniforms,
+    place_of,
+    report_mismatch,
+)
+from slangpy.tree.constants import Evaluator
+from slangpy.tree.operations import Function, Storage, Variable
+from slangpy.tree.types import VOID, element_of, equivalent, is_unsized
+from slangpy.tree.unit import Unit
+
+
+class Stage(CallGraph):
+    def __init__(self, units: list[Unit], entry: Function) -> None:
+        super().__init__()
+        self.name = units[0].stage
+        self.units = units
+        self.entry = entry
+        self.functions: list[Function] = []  # those that the entry reaches, callees first
+        # One variable for each name. A const is no storage, and each unit keeps its own.
+        self.globals: dict[str, Variable] = {}
+        # The varyings that the next stage reads; None if all outputs are to be kept.
+        self.wanted_varyings: set[str] | None = None
+
+    def size_arrays(self) -> None:
+        """Give each array that still has no size the least that its indices need."""
+        for variable in self.globals.values():
+            if is_unsized(variable.type):
+                variable.type = element_of(variable.type).array(max(variable.highest_index + 1, 1))
+
+
+def check_alone(unit: Unit, log: Log) -> None:
+    """The rules on a whole shader that one unit can already break."""
+    if unit.calls_forward:
+        CallGraph().check_recursion(unit.functions, log)
+    _check_color_outputs(unit.globals, log)
+
+
+def link_stage(units: list[Unit], log: Log) -> Stage:
+    stage = Stage(units, _find_entry(units, log))
+    for unit in units:
+        for variable in unit.globals:
+            if variable.storage is not Storage.CONST:
+                shared = stage.globals.setdefault(variable.name, variable)
+                if shared is not variable:
+                    _merge(shared, variable, stage.name == VERTEX, log)
+    if len(units) > 1:
+        functions = [function for unit in units for function in unit.functions]
+        _resolve_prototypes(stage, functions, log)
+        stage.check_recursion(functions, log)
+        _check_color_outputs(list(stage.globals.values()), log)
+        _check_fragment_coord(units, log)
+    stage.functions = stage.callees_first([stage.entry]) or []
+    stage.check_depth(stage.functions, log)
+    for function in stage.functions:
+        for call in function.calls:
+            callee = stage.callee(call)
+            if callee.body is None:
+                message = f"'{callee.signature()}' is called, but has no body"
+                report = log.error(Code.MISSING_BODY, call.point, message)
+                report.note("declared here", callee.span)
+                report.help("define it, or --link this file with the one that does")
+    if log.errors:
+        raise Stop
+    return stage
+
+
+def _find_entry(units: list[Unit], log: Log) -> Function:
+    name = units[0].entry
+    defined = [f for unit in units for f in unit.functions if f.body is not None]
+    named = [function for function in defined if function.name == name]
+    for function in named:
+        if not function.parameters and function.result is VOID:
+            return function
+    if named:
+        log.fatal(Code.MISSING_MAIN, named[0].span, f"an entry point must be 'void {name}()'")
+    near = nearest(name, [function.name for function in defined])
+    message = f"the {STAGE_NAMES[units[0].stage]} shader has no function '{name}'"
+    help = f"did you mean '{near}'?" if near else "define it, or name another with --entry"
+    log.fatal(Code.MISSING_MAIN, units[0].start, message, help)
+
+
+def _merge(shared: Variable, again: Variable, is_vertex: bool, log: Log) -> None:
+    if shared.storage is not again.storage:
+        here, there = describe_storage(again, is_vertex), describe_storage(shared, is_vertex)
+        report_mismatch(shared, again, here, there, log)
+    elif shared.storage is Storage.UNIFORM:
+        match_uniforms(shared, again, log)
+    elif match_types(shared, again, log):
+        if shared.is_builtin:
+            shared.invariant |= again.invariant
+        else:
+            match_interpolation(shared, again, log)
+        first, second = shared.initializer, again.initializer
+        if first is None:
+            shared.initializer = second
+        elif second is not None:
+            if not (first.is_constant and second.is_constant):
+                report_mismatch(shared, again, "initialised", "too, and not by constants,", log)
+            elif Evaluator(log).value(first) != Evaluator(log).value(second):
+                report_mismatch(shared, again, "initialised to one value", "to another", log)
+    shared.first_read = shared.first_read or again.first_read
+    shared.first_write = shared.first_write or again.first_write
+
+
+def _resolve_prototypes(stage: Stage, functions: list[Function], log: Log) -> None:
+    bodies: dict[str, Function] = {}
+    for function in sorted(functions, key=lambda function: function.body is None):
+        key = f"{function.name}({[parameter.type.name for parameter in function.parameters]})"
+        other = bodies.get(key) if function.body is None else bodies.setdefault(key, function)
+        if other is None or other is function:
+            continue
+        if function.body is not None:
+            message = f"'{function.signature()}' is defined in two shaders"
+        elif not _agree(function, other):
+            message = f"'{function.signature()}' does not match its definition"
+        else:
+            stage.definitions[function] = other
+            continue
+        log.error(Code.LINK_MISMATCH, function.span, message).note("defined here", other.span)
+
+
+def _agree(prototype: Function, definition: Function) -> bool:
+    return equivalent(prototype.result, definition.result) and all(
+        [
+            ours.storage is theirs.storage and equivalent(ours.type, theirs.type)
+            for ours, theirs in zip(prototype.parameters, definition.parameters, strict=True)
+        ]
+    )
+
+
+def _check_color_outputs(variables: list[Variable], log: Log) -> None:
+    """GLSL 1.20, 7.2."""
+    writes = [
+        variable.first_write
+        for variable in variables
+        if variable.is_builtin
+        and variable.first_write != NOWHERE
+        and variable.name in ("gl_FragColor", "gl_FragData")
+    ]
+    if len(writes) == 2:
+        message = "a shader may write gl_FragColor or gl_FragData, but not both"
+        report = log.error(Code.CONFLICTING_OUTPUTS, max(writes), message)
+        report.note("the other is written here", min(writes))
+        report.help("write gl_FragData[0] in place of gl_FragColor")
+
+
+def _check_fragment_coord(units: list[Unit], log: Log) -> None:
+    """Units that use gl_FragCoord must declare it alike (ARB_fragment_coord_conventions)."""
+    users = [(unit, v) for unit in units for v in unit.globals if v.name == "gl_FragCoord"]
+    layouts = [
+        (variable.span != NOWHERE, unit.origin_upper_left, unit.pixel_center_integer)
+        for unit, variable in users
+    ]
+    for (_, variable), layout in zip(users, layouts, strict=True):
+        if layout != layouts[0] and place_of(variable):
+            report_mismatch(users[0][1], variable, "declared in one way", "in another", log)

@@ -1,0 +1,20 @@
+"""The grammar actions that build lists."""
+
+from typing import Any
+
+
+def empty() -> list[Any]:
+    return []
+
+
+def first(item: object) -> list[Any]:
+    return [item]
+
+
+def append(items: list[Any], item: object) -> list[Any]:
+    items.append(item)
+    return items
+
+
+def prepend(item: object, items: list[Any]) -> list[Any]:
+    return [item, *items]

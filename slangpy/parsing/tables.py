@@ -1,0 +1,90 @@
+"""Loads a grammar's parse tables, as linked objects that the driver walks without arithmetic."""
+
+import marshal
+import os
+import zlib
+from typing import Any
+
+import slangpy
+from slangpy.preprocessor.tokens import TERMINALS
+
+
+class Rule:
+    """A reduction. `places` picks the arguments of `action`, or the result if there is none."""
+
+    def __init__(self, symbol: int, length: int, action: Any, places: list[int]) -> None:
+        self.symbol = symbol
+        self.length = length
+        self.action = action
+        self.places = places
+        self.is_unit = action is None and length == 1 and places == [0]
+
+
+class State:
+    """What to do on each kind of token, and where to go after each nonterminal."""
+
+    def __init__(self, terminals: int, symbols: int) -> None:
+        self.shifts: list[State | None] = [None] * terminals
+        self.reductions: list[Rule | None] = [None] * terminals
+        self.gotos: list[State] = [self] * symbols
+        self.accepts = False
+
+
+class Tables:
+    def __init__(self, language: str, modules: list[object]) -> None:
+        """The tables of slangpy/LANGUAGE/grammar.py, whose actions are functions of `modules`."""
+        self.actions: dict[str, Any] = {}
+        for module in modules:
+            self.actions.update(vars(module))
+        _, terminals, symbols, rule_rows, state_rows = _load(language)
+        self.terminals: list[str] = terminals
+        self.symbols: list[str] = symbols
+        rules = [
+            Rule(symbol, length, self.actions[function] if function else None, places)
+            for symbol, length, function, places in rule_rows
+        ]
+        states = [State(len(terminals), len(symbols)) for _ in state_rows]
+        for state, row in zip(states, state_rows, strict=True):
+            moves: list[int] = row[0]
+            gotos: list[int] = row[1]
+            for index in range(0, len(moves), 2):
+                move = moves[index + 1]
+                if move > 0:
+                    state.shifts[moves[index]] = states[move]
+                elif move < 0:
+                    state.reductions[moves[index]] = rules[-move - 1]
+                else:
+                    state.accepts = True
+            for index in range(0, len(gotos), 2):
+                state.gotos[gotos[index]] = states[gotos[index + 1]]
+        self.start = states[0]
+
+
+def _load(language: str) -> Any:
+    folder = os.path.join(os.path.dirname(slangpy.__file__), language)
+    with open(os.path.join(folder, "grammar.py"), "rb") as file:
+        fingerprint = zlib.crc32(file.read() + " ".join(TERMINALS).encode())
+    path = os.path.join(folder, "grammar.tables")
+    try:
+        with open(path, "rb") as file:
+            stored = marshal.loads(file.read())
+        if stored[0] == fingerprint:
+            return stored
+    except (OSError, EOFError, ValueError):
+        pass
+    return marshal.loads(_rebuild(language, fingerprint, path))
+
+
+def _rebuild(language: str, fingerprint: int, path: str) -> bytes:
+    from importlib import import_module
+
+    from slangpy.base.files import replace_file
+
+    generator = import_module("slangpy.parsing.generate")
+    grammar = import_module(f"slangpy.{language}.grammar").GRAMMAR
+    data: bytes = generator.generate_tables(grammar, fingerprint)
+    try:  # noqa: SIM105
+        replace_file(path, data)
+    except OSError:
+        pass  # A read-only checkout builds them on each run.
+    return data

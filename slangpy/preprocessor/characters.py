@@ -1,0 +1,52 @@
+"""What to say about characters that do not belong in a shader."""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.source import SourceFile, make_span
+from slangpy.preprocessor.tokens import Token
+
+# What word processors and web pages put in place of ASCII.
+_LOOKALIKES: Final = {
+    "\u2212\u2010\u2011\u2012\u2013\u2014": "'-'",
+    "\u00a0\u2002\u2003\u2009\u202f\u3000": "a plain space",
+    "\u00d7\u2217": "'*'",
+    "\u037e\uff1b": "';'",
+    "\uff0c": "','",
+    "\uff08": "'('",
+    "\uff09": "')'",
+}
+
+
+def refuse_if_not_text(file: SourceFile, log: Log) -> None:
+    """A NUL is the mark of UTF-16 and of binary files, where each further error would be noise."""
+    offset = file.text.find("\0")
+    if offset < 0:
+        return
+    span = make_span(file.base + offset, file.base + offset + 1)
+    head = file.text[:16]
+    if "\0\0\0\0" not in head and 2 * head.count("\0") >= len(head) - 4 > 0:
+        message = "the file is saved as UTF-16 or UTF-32"
+        log.fatal(Code.INVALID_CHARACTER, span, message, "save it as UTF-8")
+    log.fatal(Code.INVALID_CHARACTER, span, "the file holds a NUL byte, so it is not shader text")
+
+
+def report_invalid(token: Token, log: Log) -> None:
+    import unicodedata
+
+    character = token.text
+    help = None
+    if character == "\ufffd":
+        message = "a byte outside ASCII may stand only in a comment"
+    elif character == "\\":
+        message = "stray '\\'"
+        help = "to continue a line, make the backslash its very last character"
+    elif character.isascii() and character.isprintable():
+        message = f"the character {character} is not part of the language"
+    else:
+        name = unicodedata.name(character, "control character").lower()
+        message = f"the character U+{ord(character):04X} ({name}) is not part of the language"
+        meant = [plain for alike, plain in _LOOKALIKES.items() if character in alike]
+        help = f"replace it with {meant[0]}" if meant else "delete it, or retype it in ASCII"
+    log.error(Code.INVALID_CHARACTER, token.span, message).help(help)

@@ -1,0 +1,150 @@
+"""The integer expressions of #if and #line, in 64 bits as a C preprocessor has them."""
+
+from typing import Final, NoReturn
+
+from slangpy.base import limits
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.source import Span, after
+from slangpy.preprocessor.tokens import INTEGER, LEFT_PAREN, NAME, REAL, RIGHT_PAREN, Token
+
+_PRECEDENCE: Final = {
+    operator: level
+    for level, operators in enumerate(
+        ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"], 1
+    )
+    for operator in operators.split()
+}
+_SIGN: Final = 1 << 63
+_MOST_DIGITS: Final = 100
+
+
+class _Malformed(Exception):
+    pass
+
+
+def integer_value(text: str) -> int | None:
+    """The value of a decimal, octal or hexadecimal literal without a suffix."""
+    if len(text) > _MOST_DIGITS or "_" in text or text[1:2] in ("o", "O"):
+        return None
+    try:
+        return int(text, 10 if text[0] != "0" else 16 if text[1:2] in ("x", "X") else 8)
+    except ValueError:
+        return None
+
+
+class ExpressionReader:
+    """Reads expressions, one after another, from tokens whose macros are expanded."""
+
+    def __init__(
+        self, tokens: list[Token], directive: Span, log: Log, names_are_zero: bool
+    ) -> None:
+        self._tokens = tokens
+        self._position = 0
+        self._last = tokens[-1].span if tokens else directive
+        self._log = log
+        self._names_are_zero = names_are_zero
+        self._depth = 0
+
+    def at_end(self) -> bool:
+        return self._position == len(self._tokens)
+
+    def read(self, is_last: bool) -> int | None:
+        """The value of the next expression, or None after an error."""
+        try:
+            value = self._binary(1, True)
+            if is_last and not self.at_end():
+                extra = self._tokens[self._position]
+                self._fail(extra.span, f"expected an operator, not '{extra.text}'")
+        except _Malformed:
+            return None
+        return value
+
+    def _fail(self, span: Span, message: str) -> NoReturn:
+        self._log.error(Code.BAD_CONDITIONAL, span, message)
+        raise _Malformed
+
+    def _next_text(self) -> str:
+        return "" if self.at_end() else self._tokens[self._position].text
+
+    def _binary(self, lowest: int, live: bool) -> int:
+        """`live` is false on the side of && or || that is not evaluated."""
+        left = self._unary(live)
+        while _PRECEDENCE.get(self._next_text(), 0) >= lowest:
+            operator = self._tokens[self._position]
+            self._position += 1
+            text = operator.text
+            decided = (text == "&&" and left == 0) or (text == "||" and left != 0)
+            right = self._binary(_PRECEDENCE[text] + 1, live and not decided)
+            if right == 0 and text in ("/", "%"):
+                if live:
+                    self._fail(operator.span, "division by zero in a directive")
+                right = 1
+            left = (_apply(text, left, right) + _SIGN) % (2 * _SIGN) - _SIGN
+        return left
+
+    def _unary(self, live: bool) -> int:
+        if self.at_end():
+            self._fail(after(self._last), "expected a value")
+        token = self._tokens[self._position]
+        self._position += 1
+        if token.kind == INTEGER:
+            value = integer_value(token.text.rstrip("uU"))
+            if value is None:
+                self._fail(token.span, f"'{token.text}' is not a valid integer")
+            return value
+        if token.kind == NAME:
+            if live and not self._names_are_zero:
+                self._fail(token.span, f"'{token.text}' is not defined as a macro")
+            return 0
+        if token.kind == REAL:
+            self._fail(token.span, f"a directive works on integers, and '{token.text}' is a float")
+        if token.kind != LEFT_PAREN and token.text not in ("+", "-", "~", "!"):
+            self._fail(token.span, f"expected a value, not '{token.text}'")
+
+        if self._depth == limits.NESTING:
+            self._log.refuse(token.span, f"the expression nests more than {limits.NESTING} deep")
+        self._depth += 1
+        result = self._parenthesized(live) if token.kind == LEFT_PAREN else self._unary(live)
+        self._depth -= 1
+        if token.text == "!":
+            return int(result == 0)
+        return -result if token.text == "-" else ~result if token.text == "~" else result
+
+    def _parenthesized(self, live: bool) -> int:
+        value = self._binary(1, live)
+        if self.at_end() or self._tokens[self._position].kind != RIGHT_PAREN:
+            self._fail(after(self._tokens[self._position - 1].span), "expected ')'")
+        self._position += 1
+        return value
+
+
+def _apply(operator: str, left: int, right: int) -> int:
+    match operator:
+        case "+":
+            return left + right
+        case "-":
+            return left - right
+        case "*":
+            return left * right
+        case "/" | "%":
+            quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+            return quotient if operator == "/" else left - quotient * right
+        case "<<":
+            return left << (right & 63)
+        case ">>":
+            return left >> (right & 63)
+        case "&":
+            return left & right
+        case "|":
+            return left | right
+        case "^":
+            return left ^ right
+        case "&&":
+            return int(left != 0 and right != 0)
+        case "||":
+            return int(left != 0 or right != 0)
+        case "!=":
+            return int(left != right)
+    # The rest are == < > <= >=, which spell out the orders that they accept.
+    return int(("=" if left == right else "<" if left < right else ">") in operator)

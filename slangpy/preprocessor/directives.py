@@ -1,0 +1,398 @@
+"""The preprocessor proper: reads files, obeys their directives, and expands the rest.
+
+A language subclasses it to add directives of its own, and to judge names and pragmas.
+"""
+
+import os
+from typing import Final
+
+from slangpy.base import limits
+from slangpy.base.atoms import Atom, AtomPool
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.options import Options, Source
+from slangpy.base.source import NOWHERE, SourceFile, Span, after, join, make_span
+from slangpy.base.text import nearest
+from slangpy.preprocessor.characters import refuse_if_not_text, report_invalid
+from slangpy.preprocessor.conditions import ExpressionReader
+from slangpy.preprocessor.expander import Expander
+from slangpy.preprocessor.includes import IncludeFinder
+from slangpy.preprocessor.macros import Macro, parse_definition
+from slangpy.preprocessor.scanner import Scan
+from slangpy.preprocessor.tokens import (
+    END,
+    HASH,
+    INVALID,
+    NAME,
+    PASTE,
+    STRING,
+    Token,
+    spell,
+)
+
+COMMAND_LINE: Final = "<command line>"
+_DIRECTIVES: Final = "define undef if ifdef ifndef elif else endif include error pragma line"
+# What an #include counts toward the limit on source at the least, for the work of finding it.
+_SMALLEST_INCLUDE: Final = 512
+
+
+class _Conditional:
+    def __init__(self, span: Span, taken: bool) -> None:
+        self.span = span
+        self.taken = taken  # one of its groups has been read
+        self.else_span = NOWHERE
+
+
+class _OpenFile:
+    def __init__(self, source: SourceFile, tokens: list[Token]) -> None:
+        self.source = source
+        self.tokens = tokens
+        self.position = 0
+        self.conditionals: list[_Conditional] = []
+        # The real path, and the #include that opened it, as a real path and a token's position.
+        self.path = ""
+        self.opened_by = ("", -1)
+        # The macro of an #ifndef that may turn out to enclose the whole file.
+        self.guard: Atom | None = None
+
+
+class Preprocessor(Expander):
+    def __init__(self, source: Source, options: Options, log: Log, is_glsl: bool) -> None:
+        super().__init__(AtomPool(), log, is_glsl)
+        self.options = options
+        self.output: list[Token] = []
+        self.undefined_names_are_zero = True
+        self.line_offset = 0  # from the number in a #line to the number of the next line
+        self._source = source
+        self._finder = IncludeFinder(source.name, options.include_dirs, log, is_glsl)
+        self._source_size = 0
+        # Files that need not be read again: after #pragma once, or while their guard is defined.
+        self._guards: dict[str, Atom | None] = {}
+        self._suspended: list[_OpenFile] = []
+        self._file = self._open(source.name, source.text, NOWHERE)
+        self.file = self._file.source
+
+    # What a language may override.
+
+    def begin(self) -> None:
+        """Called before anything is read, to predefine macros."""
+
+    def other_directive(self, name: Token, line: list[Token]) -> None:
+        known = _DIRECTIVES.split() + ["version", "extension"] * self.is_glsl
+        near = nearest(name.text, known)
+        report = self.log.error(Code.BAD_DIRECTIVE, name.span, f"unknown directive '#{name.text}'")
+        report.help(near and f"did you mean '#{near}'?")
+
+    def pragma(self, line: list[Token]) -> None:
+        """Act on a #pragma that has tokens. An unknown one is ignored."""
+
+    def may_change(self, name: Token) -> bool:
+        """Whether #define and #undef may name this macro. If not, report why."""
+        if name.text in ("defined", "__LINE__", "__FILE__"):
+            self.log.error(Code.BAD_MACRO, name.span, f"'{name.text}' is built in, and fixed")
+            return False
+        return True
+
+    def redefined(self, macro: Macro, earlier: Macro) -> None:
+        message = f"macro '{macro.name.text}' is redefined with a different replacement"
+        report = self.log.error(Code.BAD_MACRO, macro.span, message)
+        report.note("the earlier definition", earlier.span).help("#undef it first")
+
+    # Reading.
+
+    def run(self) -> list[Token]:
+        """The tokens that the parser is to see, closed by END."""
+        self.begin()
+        start = make_span(self.file.base, self.file.base + 1)
+        for path in self.options.preambles[::-1]:
+            self._enter(self._open(path, self._finder.read(path, start), start))
+        self._obey_command_line()
+
+        output = self.output
+        while True:
+            self._copy_plain_tokens()
+            token = self.next_expanded()
+            # A word in another alphabet is one mistake.
+            if token.kind == INVALID and not (output and output[-1].kind == INVALID):
+                report_invalid(token, self.log)
+            output.append(token)
+            if token.kind == END:
+                return output
+
+    def _copy_plain_tokens(self) -> None:
+        """The fast path, for the long stretches that hold no macro and no directive."""
+        if self.pending:
+            return
+        tokens = self._file.tokens
+        first = position = self._file.position
+        while True:
+            token = tokens[position]
+            if token.atom.is_macro or token.kind in (END, HASH, INVALID):
+                break
+            position += 1
+        self.output.extend(tokens[first:position])
+        self._file.position = position
+
+    def read(self) -> Token:
+        while True:
+            file = self._file
+            token = file.tokens[file.position]
+            if token.kind == END:
+                self._close_conditionals()
+                if not self._suspended:
+                    return token
+                self._file = self._suspended.pop()
+            elif token.kind == HASH and token.starts_line:
+                self._obey(self.take_line())
+            else:
+                file.position += 1
+                return token
+
+    def take_line(self) -> list[Token]:
+        file = self._file
+        first = file.position
+        file.position += 1
+        while not file.tokens[file.position].starts_line:
+            file.position += 1
+        return file.tokens[first : file.position]
+
+    def next_directive_is(self, name: str) -> bool:
+        tokens = self._file.tokens[self._file.position : self._file.position + 2]
+        return tokens[0].kind == HASH and tokens[1].text == name and not tokens[1].starts_line
+
+    def _open(self, name: str, text: str, origin: Span) -> _OpenFile:
+        self._source_size += len(text) if origin == NOWHERE else max(len(text), _SMALLEST_INCLUDE)
+        too_large = self._source_size > limits.SOURCE_BYTES
+        source = SourceFile(name, text[:100] if too_large else text, origin)
+        self.log.sources.add(source)
+        start = make_span(source.base, source.base + 1)
+        if too_large:
+            size = limits.SOURCE_BYTES >> 20
+            self.log.refuse(origin or start, f"the shader and its includes exceed {size} MiB")
+        refuse_if_not_text(source, self.log)
+        scan = Scan(source, self.pool, self.log)
+        self.count_tokens(len(scan.tokens) - 1, start)
+        if source.has_byte_order_mark and self.is_glsl:
+            message = "the file starts with a byte-order mark, which drivers reject"
+            self.log.warning(Code.BYTE_ORDER_MARK, start, message).help("save it without one")
+        if source.splices:
+            self._warn_of_splices(source, scan.commented_splices)
+        return _OpenFile(source, scan.tokens)
+
+    def _warn_of_splices(self, source: SourceFile, commented: dict[int, bool]) -> None:
+        warned = not self.is_glsl
+        for splice in source.splices:
+            span = make_span(source.base + splice, source.base + max(splice, 1))
+            if commented.get(splice):
+                message = "this comment ends in a backslash, so it swallows the next line"
+                report = self.log.warning(Code.COMMENT_CONTINUATION, span, message)
+                if source.text[max(splice - 1, 0)] == "\ufffd":
+                    report.note("in Shift-JIS, some characters end in the byte of a backslash")
+                report.help("end the comment with another character")
+            elif splice not in commented and not warned:
+                message = "this GLSL has no line continuation, though most drivers accept it"
+                self.log.warning(Code.NON_PORTABLE, span, message).help("join the lines")
+                warned = True
+
+    def _enter(self, file: _OpenFile) -> None:
+        self._suspended.append(self._file)
+        self._file = file
+
+    def _obey_command_line(self) -> None:
+        lines: list[str] = []
+        for definition in self.options.defines + self._source.defines:
+            name, equals, value = definition.partition("=")
+            lines.append(f"#undef {name.partition('(')[0]}")  # the last one given wins
+            lines.append(f"#define {name} {value if equals else 1}")
+        lines += [f"#undef {name}" for name in self.options.undefines]
+        if lines:
+            text = " \n".join([line.replace("\n", " ").replace("\r", " ") for line in lines])
+            self._enter(self._open(COMMAND_LINE, text, NOWHERE))
+
+    # Directives.
+
+    def _obey(self, tokens: list[Token]) -> None:
+        if len(tokens) == 1:
+            return
+        name = tokens[1]
+        line = tokens[2:]
+        match name.text:
+            case "define":
+                self._define(name, line)
+            case "undef":
+                if self._expect_name(name, line, True) and self.may_change(line[0]):
+                    self.macros.pop(line[0].atom, None)
+                    line[0].atom.is_macro = False
+            case "if" | "ifdef" | "ifndef":
+                if name.text == "ifndef" and self._file.position == 3 == len(tokens):
+                    self._file.guard = line[0].atom
+                taken = self._test(name, line)
+                self._file.conditionals.append(_Conditional(name.span, taken))
+                if not taken:
+                    self._skip_groups()
+            case "elif" | "else" | "endif":
+                if not self._continue_conditional(name, line):
+                    self._skip_groups()
+            case "include":
+                self._include(name, line)
+            case "error":
+                message = f"#error {spell(line)}".strip()
+                self.log.error(Code.ERROR_DIRECTIVE, join(tokens[0].span, name.span), message)
+            case "pragma":
+                if spell(line) == "once":
+                    self._guards[self._real_path()] = None
+                elif line:
+                    self.pragma(line)
+            case "line":
+                self._renumber(name, line)
+            case _:
+                self.other_directive(name, line)
+
+    def _expect_name(self, directive: Token, line: list[Token], alone: bool) -> bool:
+        if not line or line[0].kind != NAME:
+            span = line[0].span if line else after(directive.span)
+            self.log.error(Code.BAD_DIRECTIVE, span, f"#{directive.text} needs a macro's name")
+            return False
+        if alone:
+            self.expect_nothing(directive, line[1:])
+        return True
+
+    def expect_nothing(self, directive: Token, rest: list[Token]) -> None:
+        if rest:
+            span = join(rest[0].span, rest[-1].span)
+            message = f"unexpected text at the end of #{directive.text}"
+            if self.is_glsl:
+                self.log.error(Code.BAD_DIRECTIVE, span, message).help("make it a // comment")
+            else:
+                self.log.warning(Code.NON_PORTABLE, span, message)
+
+    def _define(self, directive: Token, line: list[Token]) -> None:
+        if not self._expect_name(directive, line, False) or not self.may_change(line[0]):
+            return
+        macro = parse_definition(line, self.log)
+        if macro is None:
+            return
+        for token in macro.body:
+            if token.kind == PASTE and self.is_glsl:
+                message = "this GLSL has no '##', though most drivers accept it"
+                self.log.warning(Code.NON_PORTABLE, token.span, message)
+            elif token.kind == HASH and self.is_glsl:
+                self.log.error(
+                    Code.BAD_MACRO, token.span, "GLSL has no '#' operator, and no strings"
+                )
+        earlier = self.macros.get(macro.name)
+        if earlier is not None and not earlier.is_same_as(macro):
+            self.redefined(macro, earlier)
+        self.add_macro(macro)
+
+    def add_macro(self, macro: Macro) -> None:
+        self.macros[macro.name] = macro
+        macro.name.is_macro = True
+
+    def _test(self, directive: Token, line: list[Token]) -> bool:
+        if directive.text in ("ifdef", "ifndef"):
+            wanted = directive.text == "ifdef"
+            return self._expect_name(directive, line, True) and line[0].atom.is_macro == wanted
+        errors = self.log.errors
+        tokens = self.expand_condition(line)
+        reader = ExpressionReader(tokens, directive.span, self.log, self.undefined_names_are_zero)
+        return self.log.errors == errors and bool(reader.read(True))
+
+    def _continue_conditional(self, directive: Token, line: list[Token]) -> bool:
+        """Obey #elif, #else or #endif, and say whether the text after it is to be read."""
+        file = self._file
+        if not file.conditionals:
+            self.log.error(Code.BAD_CONDITIONAL, directive.span, f"#{directive.text} without #if")
+            return True
+        conditional = file.conditionals[-1]
+        if directive.text != "elif":
+            self.expect_nothing(directive, line)
+        if len(file.conditionals) == 1 and file.guard is not None:
+            if directive.text == "endif" and file.tokens[file.position].kind == END:
+                self._guards.setdefault(self._real_path(), file.guard)
+            file.guard = None
+        if directive.text == "endif":
+            file.conditionals.pop()
+            return True
+        if conditional.else_span != NOWHERE:
+            message = f"#{directive.text} after #else"
+            report = self.log.error(Code.BAD_CONDITIONAL, directive.span, message)
+            report.note("the #else", conditional.else_span)
+        if directive.text == "else":
+            conditional.else_span = directive.span
+        if conditional.taken:
+            return False
+        conditional.taken = directive.text == "else" or self._test(directive, line)
+        return conditional.taken
+
+    def _skip_groups(self) -> None:
+        """Pass over text up to the next group of the open conditional that is to be read."""
+        file = self._file
+        depth = 0
+        while file.tokens[file.position].kind != END:
+            tokens = self.take_line()
+            if tokens[0].kind != HASH or len(tokens) == 1:
+                continue
+            name = tokens[1].text
+            if name in ("if", "ifdef", "ifndef"):
+                depth += 1
+            elif depth > 0:
+                depth -= name == "endif"
+            elif name in ("elif", "else", "endif") and self._continue_conditional(
+                tokens[1], tokens[2:]
+            ):
+                return
+
+    def _close_conditionals(self) -> None:
+        if self._file.conditionals:
+            span = self._file.conditionals[-1].span
+            self.log.fatal(Code.BAD_CONDITIONAL, span, "this conditional has no #endif")
+
+    def _real_path(self) -> str:
+        if not self._file.path:
+            self._file.path = os.path.realpath(self._file.source.name.replace("\0", ""))
+        return self._file.path
+
+    def _include(self, directive: Token, line: list[Token]) -> None:
+        span = join(directive.span, line[-1].span if line else directive.span)
+        if self.is_glsl and not self.options.include_dirs:
+            help = "pass -I DIR (or -I .) to have includes resolved, as an engine would"
+            self.log.fatal(Code.INCLUDE_FAILED, span, "GLSL has no #include of its own", help)
+        written = spell(self.expand_list(line) if line and line[0].kind == NAME else line)
+        quoted = len(line) == 1 and line[0].kind in (STRING, NAME) and written.startswith('"')
+        if len(written) < 3 or not (quoted or (written[0], written[-1]) == ("<", ">")):
+            self.log.fatal(Code.BAD_DIRECTIVE, span, 'expected #include "FILE" or #include <FILE>')
+
+        span = join(line[0].span, line[-1].span)
+        path = self._finder.find(written[1:-1], self._file.source.name, span)
+        real = os.path.realpath(path)
+        if real in self._guards:
+            guard = self._guards[real]
+            if guard is None or guard.is_macro:
+                return
+        # A guarded file may be entered twice, so a cycle is the same #include reached again.
+        opened_by = (self._real_path(), self._file.position)
+        if any([file.opened_by == opened_by for file in [*self._suspended, self._file]]):
+            message = f"{written} includes itself, directly or through other files"
+            self.log.fatal(Code.INCLUDE_FAILED, span, message, "give it an #ifndef guard")
+        if len(self._suspended) == limits.NESTING:
+            self.log.refuse(span, f"includes are nested more than {limits.NESTING} deep")
+        text = self._finder.read(path, span)
+        short = os.path.normpath(path)
+        self._enter(self._open(short if os.path.realpath(short) == real else path, text, span))
+        self._file.path = real
+        self._file.opened_by = opened_by
+
+    def _renumber(self, directive: Token, line: list[Token]) -> None:
+        tokens = self.expand_list(line)
+        if not self.is_glsl and tokens and tokens[-1].kind == STRING:
+            tokens.pop()
+        reader = ExpressionReader(tokens, directive.span, self.log, False)
+        number = reader.read(False)
+        source = self._file.source
+        here = source.position(self.log.sources.in_file((line or [directive])[-1].span)[1])[0]
+        string = (
+            source.renumbered(here)[1] if number is None or reader.at_end() else reader.read(True)
+        )
+        if number is not None and string is not None:
+            source.renumberings.append((here + 1, number + self.line_offset, string))

@@ -1,0 +1,207 @@
+"""Characters to tokens.
+
+The scanner refuses nothing but an open comment. A character that no token can hold becomes an
+INVALID token, which is an error only if it outlives preprocessing.
+"""
+
+from bisect import bisect_right
+from typing import Final
+
+from slangpy.base import limits
+from slangpy.base.atoms import Atom, AtomPool
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.source import SourceFile, make_span
+from slangpy.preprocessor.tokens import (
+    END,
+    INTEGER,
+    INVALID,
+    LONG_OPERATORS,
+    NAME,
+    REAL,
+    STRING,
+    TERMINALS,
+    Token,
+)
+
+_TAB: Final = 9
+_NEWLINE: Final = 10
+_FORM_FEED: Final = 12
+_SPACE: Final = 32
+_QUOTE: Final = 34
+_STAR: Final = 42
+_PLUS: Final = 43
+_MINUS: Final = 45
+_DOT: Final = 46
+_SLASH: Final = 47
+_BACKSLASH: Final = 92
+_LOWER_CASE: Final = 32  # the bit that tells the cases of a letter apart
+_LETTER_E: Final = 101
+_ASCII: Final = 128
+
+
+class _Operator:
+    """A node in the trie of operators. Its atom is shared by every compile, and never changed."""
+
+    def __init__(self, kind: int, text: str) -> None:
+        self.kind = kind
+        self.atom = Atom(text, -1)
+        self.longer: list[_Operator | None] = [None] * _ASCII
+
+
+def _operator_trie() -> _Operator:
+    root = _Operator(INVALID, "")
+    for kind, terminal in enumerate(TERMINALS):
+        if len(terminal) == 1:
+            root.longer[ord(terminal)] = _Operator(kind, terminal)
+    spellings = [(text, name) for name, texts in LONG_OPERATORS.items() for text in texts.split()]
+    for text, name in sorted(spellings):
+        shorter = root
+        for character in text[:-1]:
+            shorter = shorter.longer[ord(character)] or root
+        shorter.longer[ord(text[-1])] = _Operator(TERMINALS.index(name), text)
+    return root
+
+
+_OPERATORS: Final = _operator_trie()
+
+
+def _is_digit(code: int) -> bool:
+    return 48 <= code <= 57
+
+
+def _is_letter(code: int) -> bool:
+    return 97 <= code <= 122 or 65 <= code <= 90 or code == 95
+
+
+class Scan:
+    """The tokens of a file, closed by an END token."""
+
+    def __init__(self, file: SourceFile, pool: AtomPool, log: Log) -> None:
+        self.tokens: list[Token] = []
+        # The file's splices that lie in a comment, and whether that is a // comment.
+        self.commented_splices: dict[int, bool] = {}
+        self._file = file
+        self._log = log
+        # The padding lets every loop look ahead without testing for the end.
+        self._text = file.text + "\n\n\n"
+        self._read(pool)
+
+    def _read(self, pool: AtomPool) -> None:
+        text = self._text
+        tokens = self.tokens
+        base = self._file.base
+        size = len(self._file.text)
+        position = 0
+        spaced = False
+        starts_line = True
+        while position < size:
+            start = position
+            code = ord(text[position])
+            position += 1
+            if code == _SPACE or _TAB <= code <= _FORM_FEED:
+                spaced = True
+                if code == _NEWLINE:
+                    starts_line = True
+                continue
+            following = ord(text[position])
+            if _is_letter(code):
+                position = _end_of_word(text, position)
+                kind = NAME
+                atom = pool.intern(text[start:position])
+            elif _is_digit(code) or (code == _DOT and _is_digit(following)):
+                whole = _end_of_digits(text, start)
+                position = _end_of_fraction(text, whole)
+                kind = INTEGER if position == whole else REAL
+                position = _end_of_word(text, position)  # a suffix, or the rest of 0x1F
+                atom = pool.intern(text[start:position])
+            elif code == _SLASH and (following == _SLASH or following == _STAR):  # noqa: SIM109
+                position = self._end_of_comment(start, following == _SLASH)
+                spaced = True
+                continue
+            else:
+                operator = _OPERATORS.longer[code] if code < _ASCII else None
+                if operator is None:
+                    position = _end_of_string(text, start) if code == _QUOTE else position
+                    kind = STRING if position > start + 1 else INVALID
+                    atom = pool.intern(text[start:position])
+                else:
+                    while following < _ASCII:
+                        longer = operator.longer[following]
+                        if longer is None:
+                            break
+                        operator = longer
+                        position += 1
+                        following = ord(text[position])
+                    kind = operator.kind
+                    atom = operator.atom
+            token = Token(kind, atom, make_span(base + start, base + position), spaced)
+            token.starts_line = starts_line
+            tokens.append(token)
+            if len(tokens) > limits.TOKENS:
+                self._log.refuse(token.span, f"the shader has more than {limits.TOKENS:,} tokens")
+            spaced = starts_line = False
+
+        end = Token(END, _OPERATORS.atom, make_span(base + size, base + size + 1), True)
+        end.starts_line = True
+        tokens.append(end)
+
+    def _end_of_comment(self, start: int, one_line: bool) -> int:
+        if one_line:
+            end = self._text.find("\n", start)
+        else:
+            end = self._text.find("*/", start + 2) + 2
+            if end == 1:
+                opening = make_span(self._file.base + start, self._file.base + start + 2)
+                message = "this comment is never closed"
+                self._log.fatal(Code.UNTERMINATED_COMMENT, opening, message, "end it with */")
+        splices = self._file.splices
+        if splices:
+            last = end if one_line else end - 1
+            for splice in splices[bisect_right(splices, start + 1) : bisect_right(splices, last)]:
+                self.commented_splices[splice] = one_line
+        return end
+
+
+def _end_of_word(text: str, position: int) -> int:
+    while True:
+        code = ord(text[position])
+        if not (_is_letter(code) or _is_digit(code)):
+            return position
+        position += 1
+
+
+def _end_of_digits(text: str, position: int) -> int:
+    while _is_digit(ord(text[position])):
+        position += 1
+    return position
+
+
+def _end_of_fraction(text: str, position: int) -> int:
+    """Past the point, the digits after it and the exponent, where there are any."""
+    if ord(text[position]) == _DOT:
+        position = _end_of_digits(text, position + 1)
+    if ord(text[position]) | _LOWER_CASE == _LETTER_E:
+        digits = position + 1
+        if ord(text[digits]) in (_PLUS, _MINUS):
+            digits += 1
+        if _is_digit(ord(text[digits])):
+            return _end_of_digits(text, digits)
+    return position
+
+
+def _end_of_string(text: str, start: int) -> int:
+    """Past the closing quote, or only past the opening one if its line has none."""
+    position = start + 1
+    while True:
+        code = ord(text[position])
+        if code == _QUOTE:
+            return position + 1
+        if code == _NEWLINE:
+            return start + 1
+        position += 2 if code == _BACKSLASH and ord(text[position + 1]) != _NEWLINE else 1
+
+
+def scan_fragment(text: str, pool: AtomPool, log: Log) -> list[Token]:
+    """The tokens of a piece of text that stands in no file. Their spans mean nothing."""
+    return Scan(SourceFile("", text), pool, log).tokens[:-1]

@@ -1,0 +1,50 @@
+"""Primitives as the built-in library calls them: `__rsq(x)`, `__tex(sampler, coordinates)`."""
+
+from slangpy.tree.operations import Function, Kind, Operation, all_constant
+from slangpy.tree.primitives import PRIMITIVES, SELECT, Shape
+from slangpy.tree.types import FLOAT, VEC4, Base, vector_of
+
+
+def resolve_intrinsic(call: Operation) -> Operation:
+    """Turn a call of `__name`, with checked arguments, into that primitive."""
+    primitive = PRIMITIVES[call.atom.text[2:]]
+    assert len(call.children) == primitive.arity
+    call.kind = Kind.PRIMITIVE
+    call.primitive = primitive
+    call.is_constant = primitive.is_constant and all_constant(call.children)
+    widest = call.children[-1].type
+    for argument in call.children:
+        if argument.type.size > widest.size:
+            widest = argument.type
+    if primitive.shape is Shape.TEXTURE:
+        call.type = VEC4
+    elif primitive.shape is Shape.REDUCTION:
+        call.type = FLOAT
+    elif primitive.is_test:
+        call.type = vector_of(Base.BOOL, widest.size)
+    elif primitive is SELECT and not widest.is_matrix:
+        call.type = vector_of(call.children[1].type.base, widest.size)
+    else:
+        call.type = widest
+    return call
+
+
+def classify_builtin(function: Function) -> None:
+    """Work out, from a built-in's definition, what its callers need to know."""
+    assert function.body is not None
+    function.is_constant = True
+    unvisited = function.body.children.copy()
+    for statement in unvisited:
+        if statement.kind not in (Kind.DECLARE, Kind.RETURN) or not statement.children:
+            function.is_constant = False
+    while unvisited:
+        operation = unvisited.pop()
+        unvisited.extend(operation.children)
+        if operation.primitive is not None:
+            function.is_constant &= operation.primitive.is_constant
+            function.needs_neighbours |= operation.primitive.needs_neighbours
+        elif operation.function is not None:
+            function.is_constant &= operation.function.is_constant
+            function.needs_neighbours |= operation.function.needs_neighbours
+        elif operation.variable is not None and operation.variable.is_global:
+            function.is_constant &= operation.is_constant

@@ -1,0 +1,207 @@
+"""Operations, the nodes of the tree, with the variables and functions that they refer to.
+
+A parser makes operations without types. A checker then resolves them in place, and what is left
+means the same in every language: each conversion is an explicit CONSTRUCT, and each call names
+its overload.
+"""
+
+from enum import Enum
+from typing import Final
+
+from slangpy.base.atoms import Atom
+from slangpy.base.source import NOWHERE, Span, join
+from slangpy.tree.primitives import Primitive
+from slangpy.tree.types import ERROR, Type
+
+
+class Kind(Enum):
+    # Only before checking. `atom` holds the spelling of the literal, name, member or operator.
+    LITERAL = 1
+    NAME = 2
+    MEMBER = 3  # [value]
+    METHOD = 4  # [value, arguments...]
+    INVOKE = 5  # [arguments...], of a function or a type
+    PREFIX = 6  # [operand]
+    POSTFIX = 7  # [operand]
+    INFIX = 8  # [left, right]
+    SYNTAX = 9  # a subclass that only its own front end knows
+
+    # Expressions. Children are evaluated in order.
+    CONSTANT = 10  # `value`
+    VARIABLE = 11  # `variable`
+    SWIZZLE = 12  # [scalar or vector]; `picks` are its components
+    FIELD = 13  # [struct]; `picks[0]` is the field's number
+    INDEX = 14  # [array, matrix or vector; index]
+    CONSTRUCT = 15  # [arguments...], as GLSL's constructors
+    CALL = 16  # [arguments...] of `function`
+    PRIMITIVE = 17  # [operands...] of `primitive`
+    PRODUCT = 18  # [left, right]: the linear-algebra product
+    EQUAL = 19  # [left, right], of whole values
+    NOT_EQUAL = 20
+    AND = 21  # [left, right]; the right is evaluated only if it decides
+    OR = 22
+    SELECT = 23  # [condition, then, otherwise]; only one side is evaluated
+    SEQUENCE = 24  # [first, result]
+    ASSIGN = 25  # [target, value]
+    UPDATE = 26  # [target, operand], combined by `primitive`, or as a PRODUCT if it is None
+    POST_UPDATE = 27  # the same, but it gives the old value
+    UNSUPPORTED = 28  # valid, but beyond the machine; `atom` names the feature
+
+    # Statements. An expression is one too.
+    BLOCK = 30  # [statements...]
+    DECLARE = 31  # [] or [initialiser] of `variable`
+    IF = 32  # [condition, then] or [condition, then, otherwise]
+    FOR = 33  # [start, condition, step, body]; a while loop has empty blocks for start and step
+    DO = 34  # [body, condition]
+    BREAK = 35
+    CONTINUE = 36
+    RETURN = 37  # [] or [value]
+    DISCARD = 38
+
+
+NO_ATOM: Final = Atom("", -1)
+# Leaves share these lists, so they are replaced and never changed.
+NO_CHILDREN: Final[list["Operation"]] = []
+_NO_PICKS: Final[list[int]] = []
+_NO_VALUE: Final[list[float]] = []
+
+
+class Operation:
+    """`span` covers all of it, and `point` is where a message points: its operator or name."""
+
+    def __init__(self, kind: Kind, span: Span, children: list["Operation"]) -> None:
+        self.kind = kind
+        self.span = span
+        self.point = span
+        self.children = children
+        self.atom = NO_ATOM
+        self.type = ERROR
+        self.is_constant = False  # it is a constant expression of its language
+        self.variable: Variable | None = None
+        self.function: Function | None = None
+        self.primitive: Primitive | None = None
+        self.picks = _NO_PICKS
+        self.value = _NO_VALUE
+
+
+class Storage(Enum):
+    LOCAL = 1
+    GLOBAL = 2
+    CONST = 3
+    UNIFORM = 4
+    INPUT = 5  # an attribute, or a varying of the fragment stage
+    OUTPUT = 6  # a varying of the vertex stage, or a built-in result
+    IN = 7
+    OUT = 8
+    INOUT = 9
+
+
+class Symbol:
+    """Something that a name can stand for."""
+
+    def __init__(self, name: str, span: Span) -> None:
+        self.name = name
+        self.span = span
+        self.is_builtin = False
+
+
+class Variable(Symbol):
+    """A variable with its fully specified type, and what its unit does with it."""
+
+    def __init__(self, name: str, type: Type, storage: Storage, span: Span) -> None:
+        super().__init__(name, span)
+        self.type = type
+        self.storage = storage
+        # Variables outside functions are told apart by name: that is what units share.
+        self.is_global = False
+        self.is_read_only = storage in (Storage.CONST, Storage.UNIFORM, Storage.INPUT)
+        self.precision = ""
+        self.invariant = False
+        self.centroid = False
+        # Of a global. The `value` of a constant, or of a uniform with an initialiser, is known.
+        self.initializer: Operation | None = None
+        self.value: list[float] | None = None
+        self.first_read = NOWHERE
+        self.first_write = NOWHERE
+        self.highest_index = -1  # among the constant indices into an unsized array
+
+    @property
+    def is_used(self) -> bool:
+        return self.first_read != NOWHERE or self.first_write != NOWHERE
+
+
+class Function(Symbol):
+    """One overload. A built-in one is shared by every compile, and never changed."""
+
+    def __init__(self, name: str, result: Type, parameters: list[Variable], span: Span) -> None:
+        super().__init__(name, span)
+        self.result = result
+        self.parameters = parameters
+        self.precision = ""
+        self.body: Operation | None = None
+        self.calls: list[Operation] = []  # of functions that are not built in
+        self.is_constant = False  # a built-in that gives a constant for constant arguments
+        self.needs_neighbours = False  # a built-in that takes derivatives
+
+    def signature(self) -> str:
+        parameters = [
+            f"{_DIRECTIONS.get(parameter.storage, '')}{parameter.type}"
+            for parameter in self.parameters
+        ]
+        return f"{self.result} {self.name}({', '.join(parameters)})"
+
+
+_DIRECTIONS: Final = {Storage.OUT: "out ", Storage.INOUT: "inout "}
+
+
+def typed(kind: Kind, type: Type, span: Span, children: list[Operation]) -> Operation:
+    """An operation that a checker adds. It is constant if it has children and all of them are."""
+    operation = Operation(kind, span, children)
+    operation.type = type
+    operation.is_constant = len(children) > 0 and all_constant(children)
+    return operation
+
+
+def constant(type: Type, value: list[float], span: Span) -> Operation:
+    operation = typed(Kind.CONSTANT, type, span, NO_CHILDREN)
+    operation.value = value
+    operation.is_constant = True
+    return operation
+
+
+def reference(variable: Variable, span: Span) -> Operation:
+    operation = typed(Kind.VARIABLE, variable.type, span, NO_CHILDREN)
+    operation.variable = variable
+    operation.is_constant = variable.storage is Storage.CONST
+    return operation
+
+
+def converted(operation: Operation, type: Type) -> Operation:
+    if operation.type is type:
+        return operation
+    return typed(Kind.CONSTRUCT, type, operation.span, [operation])
+
+
+def spanning(kind: Kind, first: Span, last: Span, children: list[Operation]) -> Operation:
+    return Operation(kind, join(first, last), children)
+
+
+def all_constant(operations: list[Operation]) -> bool:
+    for operation in operations:
+        if not operation.is_constant:
+            return False
+    return True
+
+
+def any_failed(operations: list[Operation]) -> bool:
+    for operation in operations:
+        if operation.type is ERROR:
+            return True
+    return False
+
+
+def root_of(operation: Operation) -> Operation:
+    """What is left of an access once its swizzles, fields and indices are taken off."""
+    while operation.kind in (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX):
+        operation = operation.children[0]
+    return operation
