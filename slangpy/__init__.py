@@ -1,3 +1,42 @@
-"""A compiler for GLSL 1.10, 1.20 and ES 1.00, and for HLSL."""
+"""A compiler for GLSL 1.10, 1.20 and ES 1.00, and for HLSL. docs/api.md describes these names."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from slangpy.base.diagnostics import Diagnostic
+    from slangpy.base.options import Options, Source
+    from slangpy.compiler import Result, check, compile, link
+    from slangpy.program.model import Instruction, Program
+    from slangpy.running import call, load_program, run
 
 __version__ = "0.1.0"
+__all__ = [
+    "Diagnostic",
+    "Instruction",
+    "Options",
+    "Program",
+    "Result",
+    "Source",
+    "call",
+    "check",
+    "compile",
+    "link",
+    "load_program",
+    "run",
+]
+
+_HOMES = {
+    "base.diagnostics": ["Diagnostic"],
+    "base.options": ["Options", "Source"],
+    "compiler": ["Result", "check", "compile", "link"],
+    "program.model": ["Instruction", "Program"],
+    "running": ["call", "load_program", "run"],
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use: running a program needs NumPy, and compiling must not wait for it."""
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(__import__(f"slangpy.{home}", fromlist=names), name)
+    raise AttributeError(f"module 'slangpy' has no attribute '{name}'")

@@ -70,3 +70,36 @@ def stage_of_name(name: str) -> str | None:
 
 def language_of_name(name: str) -> str:
     return "hlsl" if name.lower().endswith((".hlsl", ".fx")) else "glsl"
+
+
+def language_of(source: Source, options: Options) -> str:
+    return options.language or language_of_name(source.name)
+
+
+def stage_of(source: Source, options: Options) -> str:
+    """A source's stage, or '' if nothing says."""
+    return source.stage or options.stage or stage_of_name(source.name) or ""
+
+
+def validate(options: Options, sources: list[Source]) -> None:
+    """Raise ValueError for a request that cannot be meant."""
+    _expect("language", options.language, [None, "glsl", "hlsl"])
+    _expect("std", options.std, [110, 120, 100])
+    _expect("optimize", options.optimize, [0, 1, 2])
+    _expect("emit", options.emit, ["listing", "arb", "glsl", "essl"])
+    for name in ("defines", "undefines", "include_dirs", "preambles", "disabled_warnings"):
+        if isinstance(getattr(options, name), str):
+            raise ValueError(f"{name} must be a tuple of strings, not one string")
+    if not sources:
+        raise ValueError("there is no shader to compile")
+    for source in sources:
+        stage = stage_of(source, options)
+        if stage:
+            _expect("stage", stage, [VERTEX, FRAGMENT])
+        elif language_of(source, options) == "glsl":
+            raise ValueError(f"{source.name}: the name does not tell the stage; give vert or frag")
+
+
+def _expect(name: str, value: object, choices: list[object]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {choices}, not {value!r}")

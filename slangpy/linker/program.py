@@ -5,14 +5,14 @@ from slangpy.base.log import Log, Stop
 from slangpy.base.options import FRAGMENT, STAGE_NAMES, VERTEX
 from slangpy.base.source import NOWHERE
 from slangpy.base.text import nearest
-from slangpy.link.matching import (
+from slangpy.linker.matching import (
     describe_storage,
     match_interpolation,
     match_types,
     match_uniforms,
     report_mismatch,
 )
-from slangpy.link.stage import Stage, link_stage
+from slangpy.linker.stage import Stage, link_stage
 from slangpy.tree.operations import Storage, Variable
 from slangpy.tree.unit import Unit
 

@@ -5,8 +5,8 @@ from slangpy.base.log import Log, Stop
 from slangpy.base.options import STAGE_NAMES, VERTEX
 from slangpy.base.source import NOWHERE
 from slangpy.base.text import nearest
-from slangpy.link.callgraph import CallGraph
-from slangpy.link.matching import (
+from slangpy.linker.callgraph import CallGraph
+from slangpy.linker.matching import (
     describe_storage,
     match_interpolation,
     match_types,
