@@ -123,7 +123,7 @@ def _strips(triangles: Array, areas: Array, box: Box) -> tuple[Array, Array]:
 
     run, rise = x[[1, 2, 0]] - x, y[[1, 2, 0]] - y
     edges = np.array([x * rise - y * run, run, rise, rise * areas])
-    offset, run, rise, turn = edges[:, :, np.newaxis, owner]
+    offset, run, rise, turn = edges.take(owner, axis=2)[:, :, np.newaxis]
     crossings = np.ceil((offset + rows * run) / rise)
     left = np.where(turn < 0, crossings, box.left).max(axis=0, initial=box.left)
     right = np.where(turn > 0, crossings, box.right).min(axis=0, initial=box.right)

@@ -1,0 +1,146 @@
+"""The part of `slangc run` that needs NumPy: sets the scene from the command line, and draws."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from typing import Any, Final
+
+import numpy as np
+
+from slangpy.base.options import FRAGMENT, VERTEX
+from slangpy.base.text import nearest, printable
+from slangpy.cli.arguments import UsageError
+from slangpy.cli.pictures import read_texture, write_png
+from slangpy.cli.run import numbers
+from slangpy.machine.binding import bind
+from slangpy.machine.fixed import fixed_fragment_program, fixed_vertex_program
+from slangpy.machine.framebuffer import Framebuffer
+from slangpy.machine.glstate import GLState
+from slangpy.machine.lanes import Array
+from slangpy.machine.limits import RunError
+from slangpy.machine.pipeline import Pipeline, Settings, Watch
+from slangpy.machine.scene import Scene, checkerboard, uses_normals
+from slangpy.machine.shader import Shader
+from slangpy.machine.texture import Texture
+from slangpy.machine.trace import PixelReport
+from slangpy.machine.values import axes_of, find, shape_of
+from slangpy.program.model import UNIFORM, Program
+
+_FILTERS: Final = {"nearest": "nearest", "linear": "linear", "mipmap": "linear_mipmap_linear"}
+_WRAPS: Final = {"repeat": "repeat", "mirror": "mirrored_repeat", "clamp": "clamp_to_edge"}
+_NAMES_SHOWN: Final = 8
+
+
+def draw(
+    programs: dict[str, Program], arguments: Namespace, source_line: Callable[[str, int], str]
+) -> None:
+    drawing = _Drawing(programs, arguments)
+    requests = [(pixel, None) for pixel in arguments.pixel or ()]
+    for pixel, lines in [*requests, *([(arguments.trace, source_line)] if arguments.trace else [])]:
+        report = PixelReport(drawing.fragment, pixel, sys.stdout.write, lines)
+        drawing.render(report)
+        if not report.fragments:
+            print(f"pixel {pixel[0]},{pixel[1]}\n  nothing is drawn here")
+    if arguments.output is not None:
+        write_png(arguments.output, drawing.render(None))
+
+
+class _Drawing:
+    def __init__(self, programs: dict[str, Program], arguments: Namespace) -> None:
+        self.arguments = arguments
+        fragment = programs.get(FRAGMENT) or fixed_fragment_program([])
+        vertex = programs.get(VERTEX) or fixed_vertex_program(fragment)
+        self.vertex = Shader(vertex, arguments.max_steps)
+        self.fragment = Shader(fragment, arguments.max_steps)
+        self.shaders = (self.vertex, self.fragment)
+        solid = VERTEX in programs and uses_normals(vertex)
+        shape = arguments.shape or ("sphere" if solid else "quad")
+        self.scene = Scene(shape, *arguments.size)
+        self.settings = Settings()
+        self.settings.depth_test = shape != "quad"
+        self.state = GLState()
+        self.attributes = self._attributes()
+        try:
+            uniforms = self.scene.built_in_uniforms() | self._uniforms() | self._textures()
+            bind(self.shaders, self.state, uniforms)
+        except RunError as failure:
+            raise UsageError(str(failure)) from None
+
+    def render(self, watch: Watch | None) -> Array:
+        width, height = self.arguments.size
+        frame = Framebuffer(width, height, self.arguments.buffer + 1)
+        if any(self.arguments.background) or len(self.arguments.background) == 3:
+            frame.clear_colors([*self.arguments.background, 1][:4])
+        pipeline = Pipeline(self.vertex, self.fragment, frame, self.state, self.settings)
+        pipeline.draw("triangles", self.attributes, self.scene.vertices, watch)
+        return frame.colors(self.arguments.buffer)
+
+    def _attributes(self) -> dict[int, Array]:
+        slots = self.vertex.program.inputs
+        given = dict(self.arguments.attribute or ())
+        self._warn_of_unused("attribute", list(given), [slot.name for slot in slots])
+        attributes = {}
+        for slot in slots:
+            text = given.get(slot.name)
+            if text is None:
+                attributes[slot.index] = self.scene.attribute(slot)
+            elif text in self.scene.arrays:
+                attributes[slot.index] = self.scene.arrays[text]
+            else:
+                rows = shape_of(slot.type)[1]
+                attributes[slot.index] = _numbers(slot.name, text)[slot.column * rows :][:rows]
+        return attributes
+
+    def _uniforms(self) -> dict[str, Any]:
+        given = {name: _numbers(name, text) for name, text in self.arguments.uniform or ()}
+        types = self.vertex.uniform_types | self.fragment.uniform_types
+        self._warn_of_unused("uniform", [name for name in given if name[:3] != "gl_"], list(types))
+        initialized = {
+            parameter.name
+            for shader in self.shaders
+            for parameter in shader.program.parameters
+            if parameter.file == UNIFORM and any(parameter.values)
+        }
+        guesses = {
+            name: self.scene.uniform(name, type)
+            for name, type in types.items()
+            if name not in initialized and find(given, name, axes_of(type)) is None
+        }
+        unset = list({name.partition("[")[0]: 0 for name in guesses if guesses[name] is None})
+        if unset:
+            names = ", ".join(unset[:_NAMES_SHOWN]) + (", ..." if unset[_NAMES_SHOWN:] else "")
+            self._tell("note", f"these uniforms are 0 unless set with -u: {names}")
+        return {name: value for name, value in guesses.items() if value is not None} | given
+
+    def _textures(self) -> dict[str, Texture]:
+        paths = dict(self.arguments.texture or ())
+        targets = {s.name: s.target for shader in self.shaders for s in shader.program.samplers}
+        self._warn_of_unused("sampler", list(paths), list(targets))
+        textures = {}
+        for name, target in targets.items():
+            path = paths.get(name, paths.get(name.partition("[")[0]))
+            textures[name] = Texture(
+                checkerboard(target) if path is None else read_texture(path, target),
+                min_filter=_FILTERS[self.arguments.filter],
+                mag_filter="nearest" if self.arguments.filter == "nearest" else "linear",
+                wrap=_WRAPS[self.arguments.wrap],
+            )
+        return textures
+
+    def _warn_of_unused(self, kind: str, given: list[str], used: list[str]) -> None:
+        for name in given:
+            if not any(part == name or part.startswith((name + "[", name + ".")) for part in used):
+                near = nearest(name, used)
+                hint = f"; did you mean '{near}'?" if near else ""
+                self._tell("warning", f"the shaders use no {kind} '{name}'{hint}")
+
+    def _tell(self, severity: str, message: str) -> None:
+        if self.arguments.warnings:
+            print(f"slangc: {severity}: {printable(message)}", file=sys.stderr)
+
+
+def _numbers(name: str, text: str) -> Array:
+    try:
+        return np.array(numbers(text))
+    except ValueError:
+        raise UsageError(f"the value of '{name}' must be numbers with commas between") from None

@@ -1,0 +1,166 @@
+"""Draw with a shader, a vertex and fragment pair, or programs saved by `compile --format json`.
+Pixels count from 0,0 at the bottom left, as gl_FragCoord does."""
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Final
+
+from slangpy.base.options import STAGE_NAMES, Source
+from slangpy.base.render import render
+from slangpy.base.source import SourceFile, decode, read_text
+from slangpy.base.text import printable
+from slangpy.cli.arguments import (
+    UsageError,
+    add_optimize_option,
+    add_source_options,
+    options_from,
+    positive,
+)
+from slangpy.cli.startup import quick_imports
+from slangpy.machine import limits
+from slangpy.program.model import Program
+
+USAGE: Final = "slangc run [options] FILE... [-o PNG] [--pixel X,Y] [--trace X,Y]"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="shaders, or .json programs")
+    add = parser.add_argument_group("results").add_argument
+    add("-o", dest="output", metavar="PNG", help="write the picture")
+    add("--pixel", type=_pair, action="append", metavar="X,Y", help="print a pixel's values")
+    add("--trace", type=_pair, metavar="X,Y", help="print every instruction that a pixel runs")
+    add("--buffer", type=int, choices=range(8), default=0, metavar="N", help="show gl_FragData[N]")
+    add = parser.add_argument_group("the scene").add_argument
+    add("--size", type=_pair, default=(512, 512), metavar="WxH", help="(default 512x512)")
+    add(
+        "--shape",
+        choices=("quad", "sphere", "torus"),
+        help="default: a sphere if the vertex shader takes normals, or else a quad",
+    )
+    add("--background", type=numbers, default=[0, 0, 0, 0], metavar="R,G,B[,A]")
+    for flags, value, summary in (
+        (("-u", "--uniform"), "X,Y,...", "a uniform, built-in or not; a matrix column by column"),
+        (("-t", "--texture"), "PNG", "a sampler's image (default: a checkerboard)"),
+        (("-a", "--attribute"), "ARRAY", "position, normal, tangent, texcoord, color or X,Y,..."),
+    ):
+        add(*flags, type=_setting, action="append", metavar=f"NAME={value}", help=summary)
+    add("--filter", choices=("nearest", "linear", "mipmap"), default="mipmap")
+    add("--wrap", choices=("repeat", "mirror", "clamp"), default="repeat")
+    add(
+        "--max-steps",
+        type=positive,
+        default=limits.STEPS,
+        metavar="N",
+        help=f"stop a shader after this many instructions (default {limits.STEPS})",
+    )
+    add_optimize_option(parser)
+    add_source_options(parser)
+
+
+def _pair(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,9})[x, ] *([0-9]{1,9})", text)
+    if found is None:
+        raise ArgumentTypeError(f"{text!r} is not two whole numbers")
+    return int(found[1]), int(found[2])
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals and value):
+        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name.strip(), value
+
+
+def numbers(text: str) -> list[float]:
+    words = text.replace("true", "1").replace("false", "0").replace(",", " ").split()
+    return [float(word) for word in words or [text]]
+
+
+def run(arguments: Namespace) -> int:
+    pixels = (arguments.pixel or []) + ([arguments.trace] if arguments.trace else [])
+    width, height = arguments.size
+    if arguments.output is None and not pixels:
+        raise UsageError("say what to show: -o FILE.png, --pixel X,Y or --trace X,Y")
+    if not (0 < width <= limits.IMAGE_SIDE and 0 < height <= limits.IMAGE_SIDE):
+        raise UsageError(f"--size must be from 1 to {limits.IMAGE_SIDE} each way")
+    if any(x >= width or y >= height for x, y in pixels):
+        raise UsageError(f"the pixel is outside the {width}x{height} picture")
+    if len(arguments.background) not in (3, 4):
+        raise UsageError("--background takes three or four numbers")
+
+    sources = _Sources()
+    programs = sources.programs(arguments)
+    if programs is None:
+        return 1
+    with quick_imports():
+        from slangpy.cli.drawing import draw
+
+    try:
+        draw(programs, arguments, sources.line)
+    except limits.RunError as failure:
+        _report(str(failure))
+        return 1
+    return 0
+
+
+def _report(message: str) -> None:
+    print(f"slangc: error: {printable(message)}", file=sys.stderr)
+
+
+class _Sources:
+    """The files of one run. A saved program names files too, but those are never opened."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, SourceFile | None] = {}
+
+    def programs(self, arguments: Namespace) -> dict[str, Program] | None:
+        """By stage, or None once the errors have been shown."""
+        saved = [path for path in arguments.files if path.lower().endswith(".json")]
+        shaders = [path for path in arguments.files if path not in saved]
+        groups = [_load(path) for path in saved]
+        if shaders:
+            groups.append(self._link(shaders, arguments))
+        if not all(groups):
+            return None
+        programs: dict[str, Program] = {}
+        for program in (program for group in groups for program in group):
+            if programs.setdefault(program.stage, program) is not program:
+                raise UsageError(f"there is more than one {STAGE_NAMES[program.stage]} program")
+        return programs
+
+    def _link(self, paths: list[str], arguments: Namespace) -> list[Program]:
+        from slangpy.compiler import link
+
+        sources = [
+            Source(decode(sys.stdin.buffer.read()), "<stdin>")
+            if path == "-"
+            else Source(read_text(path), path)
+            for path in paths
+        ]
+        result = link(sources, options_from(arguments)._replace(optimize=arguments.optimize))
+        for diagnostic in result.diagnostics:
+            sys.stderr.write(render(diagnostic))
+        if arguments.trace:
+            self._texts = {
+                i.file: None for program in result.programs for i in program.instructions
+            }
+            self._texts |= {source.name: SourceFile(source.name, source.text) for source in sources}
+        return list(result.programs) if result.ok else []
+
+    def line(self, name: str, number: int) -> str:
+        if name in self._texts and self._texts[name] is None and os.path.isfile(name):
+            self._texts[name] = SourceFile(name, read_text(name))
+        file = self._texts.get(name)
+        return file.line_text(number) if file and number <= len(file.line_starts()) else ""
+
+
+def _load(path: str) -> list[Program]:
+    from slangpy.program.loader import ProgramFormatError, read_programs
+
+    try:
+        return read_programs(path)
+    except ProgramFormatError as failure:
+        _report(f"{path}: {failure}")
+        return []

@@ -1,0 +1,1 @@
+"""Reads and runs the test files of piglit, Mesa's test suite."""

@@ -1,0 +1,132 @@
+"""The OpenGL context that a shader test's commands act on."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+import numpy as np
+
+from slangpy.base.floats import format_float
+from slangpy.base.options import FRAGMENT, VERTEX
+from slangpy.conformance.requirements import ES
+from slangpy.conformance.script import Script
+from slangpy.conformance.verdicts import Failure
+from slangpy.machine.fixed import fixed_fragment_program, fixed_vertex_program
+from slangpy.machine.framebuffer import Framebuffer, to_bytes
+from slangpy.machine.glstate import GLState
+from slangpy.machine.lanes import Array
+from slangpy.machine.pipeline import Pipeline, Settings
+from slangpy.machine.shader import Shader
+from slangpy.machine.texture import Texture
+from slangpy.program.model import Program
+from slangpy.program.slots import FIRST_GENERIC_ATTRIBUTE, VERTEX_INPUTS
+
+# piglit binds this name to attribute 0, which is also gl_Vertex.
+_POSITION_NAMES: Final = ("piglit_vertex", "gl_Vertex")
+
+
+class Context:
+    def __init__(self, script: Script, programs: Sequence[Program]) -> None:
+        self.vertex_data = {key: np.array(rows) for key, rows in script.vertex_data.items()}
+        self.shaders = {program.stage: Shader(program) for program in programs}
+        self.framebuffer = Framebuffer(*script.requirements.size)
+        self.state = GLState()
+        self.settings = Settings()
+        self.settings.program_point_size = script.requirements.version == ES
+        self.clear_color: Sequence[float] | None = None
+        self.clear_depth: float | None = None
+        self.tolerance: Sequence[float] = (0.01,) * 4
+        self.current_attributes: dict[tuple[str, int], Array] = {}
+        self.sampler_units: dict[str, int] = {}
+        self.active_unit = 0
+        # Texture's arguments for each unit and target, and the textures made from them so far.
+        self._descriptions: dict[tuple[int, str], dict[str, Any]] = {}
+        self._textures: dict[tuple[int, str], Texture] = {}
+        self._pipeline: Pipeline | None = None
+
+    def set_uniform(self, name: str, values: Sequence[float]) -> None:
+        """A uniform that no program lists is not an error: it may have been optimised away."""
+        for spelling in (name, name + "[0]"):
+            for shader in self.shaders.values():
+                if spelling in shader.uniform_types:
+                    shader.set_uniform(spelling, values)
+                elif any(sampler.name == spelling for sampler in shader.program.samplers):
+                    if not values[0].is_integer():
+                        raise Failure(f"'{name}' is a sampler, which takes a texture unit")
+                    self.sampler_units[spelling] = int(values[0])
+
+    def bind_texture(self, unit: int, target: str, description: dict[str, Any]) -> None:
+        self.active_unit = unit
+        self._descriptions[unit, target] = description
+        self._textures.pop((unit, target), None)
+        self._pipeline = None
+
+    def texture_description(self, target: str) -> dict[str, Any]:
+        """That of the active unit's texture, for the caller to change."""
+        key = (self.active_unit, target)
+        if key not in self._descriptions:
+            raise Failure(f"unit {self.active_unit} has no {target} texture")
+        self._textures.pop(key, None)
+        return self._descriptions[key]
+
+    def draw(self, mode: str, arrays: dict[tuple[str, int], Array], vertices: Array) -> None:
+        pipeline = self._pipeline = self._pipeline or self._build_pipeline()
+        for shader in (pipeline.vertex, pipeline.fragment):
+            shader.textures = [
+                self._texture(self.sampler_units.get(sampler.name, 0), sampler.target)
+                for sampler in shader.program.samplers
+            ]
+        given = self.current_attributes | arrays
+        position = next((given[name, 0] for name in _POSITION_NAMES if (name, 0) in given), None)
+        slots = pipeline.vertex.program.inputs
+        attributes = {
+            s.index: given[s.name, s.column] for s in slots if (s.name, s.column) in given
+        }
+        if position is not None:
+            # In a shader that uses neither name, the first generic attribute is attribute 0.
+            named = [slot.index for slot in slots if slot.name in _POSITION_NAMES]
+            for index in named or [FIRST_GENERIC_ATTRIBUTE]:
+                attributes.setdefault(index, position)
+        elif arrays:
+            attributes[VERTEX_INPUTS["gl_Vertex"]] = next(iter(arrays.values()))
+        pipeline.draw(mode, attributes, vertices)
+
+    def _build_pipeline(self) -> Pipeline:
+        fragment = self.shaders.get(FRAGMENT)
+        if fragment is None:
+            units = sorted(unit for unit, target in self._descriptions if target == "2D")
+            fragment = Shader(fixed_fragment_program(units))
+            self.sampler_units |= {f"texture[{unit}]": unit for unit in units}
+        vertex = self.shaders.get(VERTEX) or Shader(fixed_vertex_program(fragment.program))
+        return Pipeline(vertex, fragment, self.framebuffer, self.state, self.settings)
+
+    def _texture(self, unit: int, target: str) -> Texture | None:
+        key = (unit, target)
+        if key in self._descriptions and key not in self._textures:
+            self._textures[key] = Texture(**self._descriptions[key])
+        return self._textures.get(key)
+
+    def probe(self, x: int, y: int, width: int, height: int, expected: Sequence[float]) -> None:
+        """Compare the leading channels of a rectangle, as an 8-bit window holds them."""
+        self.check_inside(x, y, width, height)
+        colors = self.framebuffer.colors()[y : y + height, x : x + width, : len(expected)]
+        observed = to_bytes(colors) / np.float32(255)
+        errors = abs(observed - np.array(expected, np.float32))
+        wrong = ~(errors <= np.array(self.tolerance[: len(expected)], np.float32)).all(axis=-1)
+        if wrong.any():
+            row, column = np.argwhere(wrong)[0]
+            extent = f" ({wrong.sum()} of {wrong.size} pixels differ)" if wrong.size > 1 else ""
+            raise Failure(
+                f"at ({x + column}, {y + row}) expected {describe(expected)}, "
+                f"observed {describe(observed[row, column])}{extent}"
+            )
+
+    def check_inside(self, x: int, y: int, width: int, height: int) -> None:
+        frame = self.framebuffer
+        if not (0 <= x < x + width <= frame.width and 0 <= y < y + height <= frame.height):
+            raise Failure(
+                f"the probe is empty or outside the {frame.width} x {frame.height} window"
+            )
+
+
+def describe(values: Sequence[float] | Array) -> str:
+    return " ".join(format_float(float(np.float32(round(float(v), 4)))) for v in values)

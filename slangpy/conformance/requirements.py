@@ -1,0 +1,112 @@
+"""What a test may require, and whether we have it."""
+
+import operator
+import re
+from typing import Final
+
+from slangpy.base import limits
+from slangpy.conformance.verdicts import Failure, Unsupported
+from slangpy.glsl.dialects import EXTENSIONS
+from slangpy.machine.limits import IMAGE_SIDE
+
+ES: Final = 100
+_DESKTOP: Final = (110, 120)
+_COMPARISON: Final = re.compile(
+    r"(GLSL ES|GLSL|GL ES|GL COMPAT|GL CORE|GL|GL_MAX_\w+) ?([<>=!]=|[<>]) ?(.*)"
+)
+_VERSION: Final = re.compile(r"(\d)\.(\d\d?)( ?es| compatibility)?", re.ASCII)
+_OPERATORS: Final = {
+    ">=": operator.ge,
+    ">": operator.gt,
+    "<=": operator.le,
+    "<": operator.lt,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_VERSIONS: Final = {
+    "GL": 210,
+    "GL COMPAT": 210,
+    "GL CORE": 0,
+    "GL ES": 200,
+    "GLSL": 120,
+    "GLSL ES": 100,
+}
+_MAXIMUMS: Final = {
+    "GL_MAX_VERTEX_ATTRIBS": limits.VERTEX_ATTRIBUTES,
+    "GL_MAX_VARYING_COMPONENTS": limits.VARYING_FLOATS,
+    "GL_MAX_VARYING_FLOATS": limits.VARYING_FLOATS,
+    "GL_MAX_VERTEX_OUTPUT_COMPONENTS": limits.VARYING_FLOATS,
+    "GL_MAX_VERTEX_UNIFORM_COMPONENTS": limits.UNIFORM_COMPONENTS,
+    "GL_MAX_FRAGMENT_UNIFORM_COMPONENTS": limits.UNIFORM_COMPONENTS,
+    "GL_MAX_TEXTURE_IMAGE_UNITS": limits.TEXTURE_IMAGE_UNITS,
+    "GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS": limits.TEXTURE_IMAGE_UNITS,
+    "GL_MAX_DRAW_BUFFERS": limits.DRAW_BUFFERS,
+    "GL_MAX_CLIP_PLANES": limits.CLIP_PLANES,
+    "GL_MAX_TEXTURE_SIZE": IMAGE_SIDE,
+}
+# Ways to set up the window or the process that make no difference here.
+_HINTS: Final = ("depthbuffer", "rlimit")
+
+
+def parse_version(text: str, line: int) -> int:
+    """'1.20' as 120, and '2.1' as 210."""
+    found = _VERSION.fullmatch(text)
+    if found is None:
+        raise Failure(f"{text[:40]!r} is not a version", line)
+    return int(found[1] + found[2].ljust(2, "0"))
+
+
+def require_glsl(text: str, line: int) -> int:
+    version = parse_version(text, line)
+    if version not in (ES, *_DESKTOP):
+        raise Unsupported(f"requires GLSL {text}")
+    return version
+
+
+def require_extension(name: str) -> None:
+    """A name after '!' must be absent. A few tests spell theirs in capitals."""
+    supported = name.lstrip("!").lower() in (known.lower() for known in EXTENSIONS)
+    if supported == name.startswith("!"):
+        raise Unsupported(
+            f"requires the absence of {name[1:]}" if supported else f"requires {name}"
+        )
+
+
+class Requirements:
+    """The [require] section of a shader test."""
+
+    def __init__(self) -> None:
+        self.version = _DESKTOP[0]
+        self.size = (250, 250)
+
+    def add(self, text: str, line: int) -> None:
+        words = text.removeprefix("require ").split()
+        text = " ".join(words)
+        if found := _COMPARISON.fullmatch(text):
+            self._compare(found[1], found[2], found[3], line)
+        elif words[0] == "SIZE":
+            if not re.fullmatch(r"SIZE [1-9][0-9]{0,8} [1-9][0-9]{0,8}", text):
+                raise Failure("SIZE takes a width and a height", line)
+            self.size = (int(words[1]), int(words[2]))
+            if max(self.size) > IMAGE_SIDE:
+                raise Unsupported(f"requires a window of more than {IMAGE_SIDE} pixels a side")
+        elif len(words) == 1 and text.startswith(("GL_", "!GL_")):
+            require_extension(text)
+        elif words[0] not in _HINTS:
+            raise Unsupported(f"line {line}: unknown requirement '{text[:80]}'")
+
+    def _compare(self, subject: str, comparison: str, value: str, line: int) -> None:
+        if subject in _VERSIONS:
+            ours, theirs = _VERSIONS[subject], parse_version(value, line)
+        elif subject not in _MAXIMUMS:
+            raise Unsupported(f"line {line}: unknown requirement '{subject[:80]}'")
+        elif re.fullmatch(r"[0-9]{1,12}", value):
+            ours, theirs = _MAXIMUMS[subject], int(value)
+        else:
+            raise Failure(f"{subject} must be compared with a whole number", line)
+        if not _OPERATORS[comparison](ours, theirs):
+            raise Unsupported(f"requires {subject} {comparison} {value}")
+        if subject.endswith("ES"):
+            self.version = ES
+        elif subject == "GLSL" and comparison in (">=", "=="):
+            self.version = max(theirs, _DESKTOP[0])
