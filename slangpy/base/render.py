@@ -1,7 +1,7 @@
 """Diagnostics as text for a person."""
 
-import unicodedata
-from typing import Final
+import os
+from typing import Final, TextIO
 
 from slangpy.base.diagnostics import Diagnostic, Excerpt
 from slangpy.base.text import printable
@@ -17,6 +17,10 @@ _STYLES: Final = {
 _TAB_WIDTH: Final = 4
 _WIDEST_LINE: Final = 160
 _LONGEST_MESSAGE: Final = 600
+
+
+def wants_color(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def render(diagnostic: Diagnostic, color: bool = False) -> str:
@@ -81,6 +85,10 @@ def _mark(column: int, ranges: tuple[tuple[int, int], ...]) -> str:
 
 
 def _width(character: str) -> int:
+    if character.isascii():
+        return 1
+    import unicodedata
+
     if unicodedata.combining(character):
         return 0
     return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1

@@ -1,8 +1,14 @@
 """The options that several subcommands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Final
 
+from slangpy.base.codes import Code
 from slangpy.base.options import FRAGMENT, VERTEX, Options
+from slangpy.base.text import nearest
+
+BAD_USAGE: Final = 2
+INTERNAL_ERROR: Final = 70
 
 
 class UsageError(Exception):
@@ -61,6 +67,8 @@ def options_from(arguments: Namespace) -> Options:
     for flag in flags:
         if flag != "error" and not flag.startswith("no-"):
             raise UsageError(f"unknown option -W{flag}; use -Werror or -Wno-CODE")
+        if flag != "error":
+            check_warning_code(flag[3:], f"-W{flag}")
     return Options(
         stage=arguments.stage,
         language=arguments.language,
@@ -76,3 +84,36 @@ def options_from(arguments: Namespace) -> Options:
         warnings_as_errors="error" in flags,
         disabled_warnings=tuple(flag[3:] for flag in flags if flag != "error"),
     )
+
+
+def did_you_mean(word: str, known: list[str]) -> str:
+    """The end of a message about an unknown word, or ''."""
+    near = nearest(word, known)
+    return f"; did you mean '{near}'?" if near else ""
+
+
+def warning_codes() -> list[str]:
+    """Code lists its warnings last."""
+    codes = [code.value for code in Code]
+    return codes[codes.index(Code.BYTE_ORDER_MARK.value) :]
+
+
+def check_warning_code(word: str, place: str) -> None:
+    if word in warning_codes():
+        return
+    if word in [code.value for code in Code]:
+        raise UsageError(f"{place}: '{word}' is an error, and only a warning can be turned off")
+    advice = did_you_mean(word, warning_codes()) or "; 'slangc explain' lists them"
+    raise UsageError(f"{place}: no warning has the code '{word}'{advice}")
+
+
+def checked_limits(name_or_path: str | None) -> str | None:
+    """A bad budget is bad usage, to be reported once and before any work."""
+    if name_or_path is not None:
+        from slangpy.program.budgets import load_budget
+
+        try:
+            load_budget(name_or_path)
+        except ValueError as failure:
+            raise UsageError(str(failure)) from None
+    return name_or_path

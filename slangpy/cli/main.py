@@ -11,10 +11,9 @@ from typing import Final
 
 import slangpy
 from slangpy.base.text import printable
-from slangpy.cli.arguments import UsageError
+from slangpy.cli.arguments import BAD_USAGE, INTERNAL_ERROR, UsageError
+from slangpy.cli.startup import collector_off, leave_quickly, prepare_streams
 
-BAD_USAGE: Final = 2
-INTERNAL_ERROR: Final = 70
 INTERRUPTED: Final = 130
 PIPE_CLOSED: Final = 141
 
@@ -33,14 +32,18 @@ def _formatter(prog: str) -> HelpFormatter:
     return HelpFormatter(prog, max_help_position=28, width=100)
 
 
+def _build() -> str:
+    # A native module's __file__ can be wrong, but its functions are always built-in ones.
+    return "native" if isinstance(sys.modules["slangpy.base.text"].plural, type(len)) else "pure"
+
+
 def _overview() -> ArgumentParser:
     parser = ArgumentParser(
         prog="slangc",
         description="A compiler for GLSL 1.10, 1.20 and ES 1.00, and for HLSL.",
         formatter_class=_formatter,
     )
-    build = "pure" if __file__.endswith(".py") else "native"
-    version = f"slangc {slangpy.__version__} ({build})"
+    version = f"slangc {slangpy.__version__} ({_build()})"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
@@ -54,7 +57,8 @@ def _run(words: list[str]) -> int:
         overview.parse_args(words)
         overview.error("the command must come first")
     name = words[0]
-    command = __import__(f"slangpy.cli.{name}", fromlist=["run"])
+    with collector_off():
+        command = __import__(f"slangpy.cli.{name}", fromlist=["run"])
     parser = ArgumentParser(
         prog=f"slangc {name}",
         usage=command.USAGE,
@@ -81,8 +85,21 @@ def _abandon_standard_output() -> None:
 
 
 def main(words: list[str] | None = None) -> int:
+    """Without `words`, this is the whole process, and it takes them from the command line."""
+    if words is not None:
+        return _exit_code_of(words)
+    prepare_streams()
     try:
-        return _run(sys.argv[1:] if words is None else words)
+        status = _exit_code_of(sys.argv[1:])
+    except OSError:
+        status = BAD_USAGE  # Standard error itself cannot be written.
+    leave_quickly(status)
+    return status
+
+
+def _exit_code_of(words: list[str]) -> int:
+    try:
+        return _run(words)
     except UsageError as failure:
         _complain(str(failure))
         return BAD_USAGE

@@ -1,0 +1,17 @@
+"""Report the errors and warnings of shaders, as a driver's compile step would."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Final
+
+from slangpy.cli.batch import add_batch_options, run_batch
+
+USAGE: Final = "slangc check [options] PATH..."
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_batch_options(parser)
+    parser.set_defaults(output=None, emit="listing", stats=False, source_lines=False)
+
+
+def run(arguments: Namespace) -> int:
+    return run_batch(arguments, wants_programs=False)

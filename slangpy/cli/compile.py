@@ -1,0 +1,37 @@
+"""Compile shaders, and write their programs. Each file is compiled on its own, with all its
+outputs live, unless --link makes them one program."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Final
+
+from slangpy.cli.arguments import UsageError
+from slangpy.cli.batch import add_batch_options, run_batch
+
+USAGE: Final = "slangc compile [options] PATH... [-o FILE|FOLDER/]"
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the programs").add_argument
+    add("-o", dest="output", metavar="PATH", help="a file, or a folder/ for one file to a program")
+    add(
+        "--emit",
+        choices=("listing", "arb", "glsl", "essl"),
+        default="listing",
+        help="a listing (the default), ARB assembly, GLSL 1.20 or GLSL ES 1.00",
+    )
+    add("--es", action="store_true", help="with --emit glsl, the same as --emit essl")
+    add("--source-lines", action="store_true", help="show the source among a listing's lines")
+    add("--stats", action="store_true", help="count instructions and registers")
+    add_batch_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.es:
+        if arguments.emit not in ("glsl", "essl"):
+            raise UsageError("--es goes with --emit glsl; to read GLSL ES, pass --std 100")
+        arguments.emit = "essl"
+    if arguments.source_lines and arguments.emit != "listing":
+        raise UsageError("--source-lines goes with --emit listing")
+    if arguments.output == "":
+        raise UsageError("-o needs the name of a file or folder")
+    return run_batch(arguments, wants_programs=True)

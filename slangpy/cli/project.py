@@ -1,0 +1,99 @@
+"""Finds the configuration that governs a path: the nearest one in its folder or above it.
+
+Most runs have none, so the search costs two calls of stat for each folder, and only a find loads
+the code that reads it.
+"""
+
+import os
+from argparse import Namespace
+from typing import TYPE_CHECKING, Final
+
+from slangpy.cli.arguments import UsageError, checked_limits, options_from
+from slangpy.cli.inputs import refusal
+from slangpy.cli.tasks import Recipe
+from slangpy.preprocessor.includes import is_below
+
+if TYPE_CHECKING:
+    from slangpy.cli.configuration import Configuration
+
+_FILE_NAMES: Final = ("slangc.toml", "pyproject.toml")
+_LARGEST_FILE: Final = 1024 * 1024
+
+
+class Project:
+    def __init__(self, arguments: Namespace) -> None:
+        options = options_from(arguments)._replace(
+            optimize=arguments.optimize,
+            emit=arguments.emit,
+            limits=checked_limits(arguments.limits),
+        )
+        self.allowed = [".", *options.include_dirs]
+        self._plain = [Recipe(options, arguments.skip_unsupported)]
+        self._std: int | None = arguments.std
+        self._searches = arguments.config is None and not arguments.no_config
+        self._by_folder: dict[str, Configuration | None] = {}
+        self._named: Configuration | None = None
+        if arguments.config is not None:
+            self._named = self._load(arguments.config)
+            if self._named is None:
+                raise UsageError(f"{arguments.config} has no [tool.slangc] table")
+
+    def excludes(self, path: str) -> bool:
+        configuration = self._governing(path)
+        return configuration is not None and configuration.excludes(path)
+
+    def recipes(self, path: str) -> list[Recipe]:
+        configuration = self._governing(path)
+        return self._plain if configuration is None else configuration.recipes(path)
+
+    def _governing(self, path: str) -> "Configuration | None":
+        if not self._searches:
+            return self._named
+        folder = os.path.dirname(path)
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._nearest(os.path.abspath(folder))
+        return self._by_folder[folder]
+
+    def _nearest(self, folder: str) -> "Configuration | None":
+        visited: list[str] = []
+        while folder not in self._by_folder:
+            visited.append(folder)
+            found = self._in_folder(folder)
+            if found is not None or folder == os.path.dirname(folder):
+                self._by_folder[folder] = found
+            else:
+                folder = os.path.dirname(folder)
+        for below in visited:
+            self._by_folder[below] = self._by_folder[folder]
+        return self._by_folder[folder]
+
+    def _in_folder(self, folder: str) -> "Configuration | None":
+        for name in _FILE_NAMES:
+            path = os.path.join(folder, name)
+            found = self._load(path) if os.path.isfile(path) else None
+            if found is not None:
+                return found
+        return None
+
+    def _load(self, path: str) -> "Configuration | None":
+        with open(path, "rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+        is_shared = os.path.basename(path) == "pyproject.toml"
+        if is_shared and b"tool.slangc" not in data:
+            return None
+        if self._searches:
+            path = short_path(path)
+            if not is_below(path, [os.path.dirname(path), *self.allowed]):
+                raise UsageError(f"{path}: {refusal(path)}")
+        if len(data) > _LARGEST_FILE:
+            raise UsageError(f"{path}: a configuration file is at most 1 MiB")
+        from slangpy.cli.configuration import Configuration
+        from slangpy.cli.settings import read_rules
+
+        rules = read_rules(path, data, is_shared)
+        return Configuration(path, rules, self._plain[0], self._std) if rules else None
+
+
+def short_path(path: str) -> str:
+    """An absolute path, made relative if it lies below the working folder."""
+    return path.removeprefix(os.path.join(os.getcwd(), ""))

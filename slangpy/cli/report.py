@@ -1,0 +1,98 @@
+"""What a run tells as it goes and when it ends: diagnostics, the summary and the exit code."""
+
+import sys
+from typing import Final
+
+from slangpy.base.diagnostics import WARNING, Diagnostic, Note
+from slangpy.base.render import render, wants_color
+from slangpy.base.text import plural, printable
+from slangpy.cli.arguments import BAD_USAGE, INTERNAL_ERROR
+from slangpy.cli.plan import Plan
+from slangpy.cli.tasks import CRASHED, FAILED, OK, SKIPPED, UNREADABLE, Outcome, Task
+from slangpy.cli.workers import write
+
+_EXIT_CODES: Final = {OK: 0, FAILED: 1, SKIPPED: 0, UNREADABLE: BAD_USAGE, CRASHED: INTERNAL_ERROR}
+
+
+class Report:
+    """Text goes to standard error at once. SARIF waits for `finish`, and JSON is not its job."""
+
+    def __init__(self, plan: Plan, form: str, color: str) -> None:
+        self.exit_code = 0
+        self._plan = plan
+        self._form = form
+        self._color = color == "always" or (color == "auto" and wants_color(sys.stderr))
+        self._counts = dict.fromkeys(_EXIT_CODES, 0)
+        self._warnings = 0
+        self._kept: list[Diagnostic] = []
+        self._failures: list[str] = []
+        self._shown_in_programs: set[Diagnostic] = set()
+        for warning in plan.walk.warnings:
+            write(f"slangc: warning: {printable(warning)}\n", True)
+        for error in plan.walk.errors:
+            self.complain(error, BAD_USAGE)
+
+    def complain(self, message: str, exit_code: int) -> None:
+        self.exit_code = max(self.exit_code, exit_code)
+        self._failures.append(message)
+        write(f"slangc: error: {printable(message)}\n", True)
+
+    def add(self, tasks: list[Task], outcomes: list[Outcome]) -> None:
+        for outcome in outcomes:
+            self._counts[outcome.status] += 1
+            self.exit_code = max(self.exit_code, _EXIT_CODES[outcome.status])
+            if outcome.status == UNREADABLE:
+                self.complain(outcome.failure, BAD_USAGE)
+            elif outcome.failure:
+                self._failures.append(outcome.failure.strip())
+                write(outcome.failure, True)
+        diagnostics = outcomes[0].diagnostics if len(tasks) == 1 else _merge(tasks, outcomes)
+        if tasks[0].is_linked:
+            # A shader can belong to several programs.
+            diagnostics = [each for each in diagnostics if each not in self._shown_in_programs]
+            self._shown_in_programs.update(diagnostics)
+        if not diagnostics:
+            return
+        self._warnings += len([each for each in diagnostics if each.severity == WARNING])
+        if self._form == "text":
+            write("".join([render(each, self._color) for each in diagnostics]), True)
+        elif self._form == "sarif":
+            self._kept += diagnostics
+
+    def finish(self) -> None:
+        if self._form == "sarif":
+            from slangpy.cli.sarif import encode_sarif
+
+            sys.stdout.write(encode_sarif(self._kept, self._failures))
+        is_several = self._form == "text" and len(self._plan.tasks) > 1
+        if is_several or self._plan.has_folder or self._counts[SKIPPED]:
+            sys.stdout.flush()
+            sys.stderr.write(f"slangc: {self._summary()}\n")
+
+    def _summary(self) -> str:
+        counts = [f"{n} {status}" for status, n in self._counts.items() if n or status == OK]
+        clauses = [", ".join(counts)]
+        if self._warnings:
+            clauses.append(plural(self._warnings, "warning"))
+        walk = self._plan.walk
+        if self._plan.has_folder or walk.files_passed:
+            folders = f" and {plural(walk.folders_passed, 'folder')}" if walk.folders_passed else ""
+            clauses.append(f"passed over {plural(walk.files_passed, 'file')}{folders}")
+        return "; ".join(clauses)
+
+
+def _merge(tasks: list[Task], outcomes: list[Outcome]) -> list[Diagnostic]:
+    """The diagnostics of several variants, each once. One that some lack names those with it."""
+    found: dict[tuple[str, str, int, int], tuple[Diagnostic, dict[str, None]]] = {}
+    for task, outcome in zip(tasks, outcomes, strict=True):
+        for each in outcome.diagnostics:
+            key = (each.message, each.file, each.line, each.column)
+            found.setdefault(key, (each, {}))[1][task.variant] = None
+    merged: list[Diagnostic] = []
+    for diagnostic, variants in found.values():
+        if len(variants) < len(tasks):
+            noun = "variant" if len(variants) == 1 else "variants"
+            note = Note("note", f"in the {noun} {', '.join(variants)}")
+            diagnostic = diagnostic._replace(notes=(note, *diagnostic.notes))
+        merged.append(diagnostic)
+    return merged
