@@ -54,13 +54,18 @@ class Report:
 class Log:
     def __init__(self, options: Options) -> None:
         self.sources = SourceMap()
-        self.reports: list[Report] = []
         self.errors = 0
         self.warnings = 0
         # The front end says where its specification states each rule.
         self.cite: Callable[[Code], str] | None = None
+        # The names in text that a conditional left out, which other settings may use.
+        self.skipped_names: set[str] = set()
         self._options = options
-        self._seen: set[tuple[Span, str]] = set()
+        self._reports: dict[tuple[Span, str], Report] = {}
+
+    @property
+    def reports(self) -> list[Report]:
+        return list(self._reports.values())
 
     def error(self, code: Code, span: Span, message: str) -> Report:
         report = Report(ERROR, code, span, message)
@@ -76,6 +81,10 @@ class Log:
         if self.wants(code) and self._keep(report):
             self.warnings += 1
         return report
+
+    def is_own(self, name: str, span: Span) -> bool:
+        """Whether a declaration serves this compile alone: no include, macro or #if shares it."""
+        return span != NOWHERE and name not in self.skipped_names and self.sources.is_plain(span)
 
     def wants(self, code: Code) -> bool:
         """Whether a warning with this code would be shown."""
@@ -94,13 +103,13 @@ class Log:
         self.fatal(Code.LIMIT_EXCEEDED, span, message)
 
     def _keep(self, report: Report) -> bool:
-        if (report.span, report.message) in self._seen:
-            return False
-        self._seen.add((report.span, report.message))
+        """Whether a report is new. If it is not, it replaces the other, as it may know more."""
+        key = (report.span, report.message)
+        earlier = self._reports.get(key)
         if self.cite is not None:
             report.citation = self.cite(report.code)
-        self.reports.append(report)
-        return True
+        self._reports[key] = report
+        return earlier is None or earlier.code is not report.code
 
     def diagnostics(self) -> list[Diagnostic]:
         """Every report, in the order of the text, and whatever stopped the compile last."""

@@ -21,7 +21,7 @@ class GlslPreprocessor(Preprocessor):
     def __init__(self, source: Source, stage: str, options: Options, log: Log) -> None:
         super().__init__(source, options, log, True)
         self.stage = stage
-        self.dialect = DIALECTS[options.std]
+        self.dialect = DIALECTS[100 if options.webgl else options.std]
         self.has_version = False
         # The behaviour of each extension that is not disabled.
         self.extensions: dict[str, str] = {}

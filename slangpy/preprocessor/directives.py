@@ -331,6 +331,7 @@ class Preprocessor(Expander):
         depth = 0
         while file.tokens[file.position].kind != END:
             tokens = self.take_line()
+            self.log.skipped_names.update([token.text for token in tokens if token.kind == NAME])
             if tokens[0].kind != HASH or len(tokens) == 1:
                 continue
             name = tokens[1].text

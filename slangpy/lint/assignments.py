@@ -1,0 +1,161 @@
+"""Reads of variables that nothing has assigned.
+
+A function is read once, in the order of its text. It is cut into regions: each arm of a branch
+and each body of a loop. Conditions are often related in ways that no compiler can see, as in
+
+    if (hit) normal = ...;
+    if (hit) shade(normal);
+
+so only two patterns are reported, which no such relation can excuse:
+
+- No write comes before the read, and no later write can reach it by going round a loop.
+- All the writes lie in one arm of an `if`, and the read follows that `if` unconditionally.
+"""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.source import NOWHERE, Span
+from slangpy.tree.operations import Kind, Operation, Storage, Variable
+from slangpy.tree.swizzles import spell_swizzle
+
+# A set of parts has a bit for each component, field or element. Later ones share the bits.
+_PART_BITS: Final = 60
+ALL_PARTS: Final = (1 << _PART_BITS) - 1
+
+
+def parts_of(access: Operation) -> int:
+    """The parts of a variable that one swizzle, field or index picks."""
+    if access.kind is Kind.INDEX:
+        index = access.children[1]
+        return 1 << int(index.value[0]) % _PART_BITS if index.kind is Kind.CONSTANT else ALL_PARTS
+    parts = 0
+    for pick in access.picks:
+        parts |= 1 << pick % _PART_BITS
+    return parts
+
+
+class _Region:
+    """`condition` is that of an `if` which may pass the region by."""
+
+    def __init__(self, number: int, outer: "_Region | None", condition: Span) -> None:
+        self.number = number
+        self.outer = outer
+        self.condition = condition
+        self.is_open = True
+
+
+class _History:
+    """What has happened to a variable so far."""
+
+    def __init__(self, loops: int, jumps: int) -> None:
+        self.loops = loops  # the counts where it was declared
+        self.jumps = jumps
+        self.written = 0
+        self.only_region: _Region | None = None  # holds every write
+        # The first read that no write comes before, the parts it wants, and its region.
+        self.early_read = NOWHERE
+        self.early_parts = 0
+        self.early_region: _Region | None = None
+        self.is_reported = False
+
+
+class Assignments:
+    """Follows one function. Only the variables that it is told to `watch` are judged."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._histories: dict[Variable, _History] = {}
+        self._region = _Region(0, None, NOWHERE)
+        self._regions = 0
+        self._loop_starts: list[int] = []
+        self._jumps = 0
+
+    def watch(self, variable: Variable) -> None:
+        self._histories[variable] = _History(len(self._loop_starts), self._jumps)
+
+    def open_region(self, condition: Span) -> None:
+        self._regions += 1
+        self._region = _Region(self._regions, self._region, condition)
+
+    def close_region(self) -> None:
+        self._region.is_open = False
+        self._region = self._region.outer or self._region
+
+    def open_loop(self) -> None:
+        self.open_region(NOWHERE)
+        self._loop_starts.append(self._regions)
+
+    def close_loop(self) -> None:
+        self._loop_starts.pop()
+        self.close_region()
+
+    def jump(self) -> None:
+        self._jumps += 1
+
+    def write(self, variable: Variable, parts: int) -> None:
+        history = self._histories.get(variable)
+        if history is None:
+            return
+        if history.written == 0:
+            history.only_region = self._region
+        elif history.only_region is not None and not history.only_region.is_open:
+            history.only_region = None
+        history.written |= parts
+        # A round of a loop may pass the early read by, and come here first.
+        early = history.early_region
+        if early is None or early.is_open or len(self._loop_starts) <= history.loops:
+            return
+        if parts & history.early_parts and self._loop_starts[history.loops] < early.number:
+            history.early_region = None
+
+    def read(self, variable: Variable, parts: int, span: Span, is_copy: bool) -> None:
+        """A copy may be made in vain, with a flag beside it that says whether it counts."""
+        history = self._histories.get(variable)
+        if history is None or history.is_reported:
+            return
+        if history.written & parts == 0:
+            if history.early_region is None:
+                history.early_read = span
+                history.early_parts = parts
+                history.early_region = self._region
+            return
+        region = history.only_region
+        if region is None or region.outer is not self._region or region.condition == NOWHERE:
+            return
+        if not is_copy and history.jumps == self._jumps and history.loops == len(self._loop_starts):
+            message = f"'{variable.name}' may be used before it is assigned"
+            self._report(variable, history, span, message, region.condition)
+
+    def read_all(self, vector: Variable, span: Span) -> None:
+        """A use of a vector in which each of its components counts."""
+        history = self._histories.get(vector)
+        if history is None or history.is_reported or history.written == 0 or self._loop_starts:
+            return
+        missing = [pick for pick in range(vector.type.rows) if not history.written >> pick & 1]
+        if missing:
+            message = f"'{vector.name}.{spell_swizzle(missing)}' is used before it is assigned"
+            self._report(vector, history, span, message, NOWHERE)
+
+    def finish(self) -> None:
+        for variable, history in self._histories.items():
+            if history.early_region is not None and not history.is_reported:
+                is_whole = history.early_parts == ALL_PARTS or history.written == 0
+                what = f"'{variable.name}'" if is_whole else f"this part of '{variable.name}'"
+                message = f"{what} is used before it is assigned"
+                self._report(variable, history, history.early_read, message, NOWHERE)
+
+    def _report(
+        self, variable: Variable, history: _History, span: Span, message: str, condition: Span
+    ) -> None:
+        history.is_reported = True
+        report = self._log.warning(Code.UNINITIALIZED, span, message)
+        if condition != NOWHERE:
+            report.note("it is assigned on only one side of this condition", condition)
+        elif not variable.is_builtin:
+            report.note("declared here", variable.span)
+        if variable.storage is Storage.OUT:
+            report.help("an 'out' parameter brings no value in; make it 'inout'")
+        else:
+            report.help("give it a value first; some drivers start it at zero, and others do not")

@@ -1,0 +1,340 @@
+"""The one walk over each function, in the order that it runs, which feeds all the analyses.
+
+It knows itself whether each place can be reached. It tells assignments.py of reads and writes,
+works out the sources of each value for divergence.py, and shows calls to domains.py.
+"""
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.options import FRAGMENT
+from slangpy.base.source import NOWHERE, Span
+from slangpy.lint.assignments import ALL_PARTS, Assignments, parts_of
+from slangpy.lint.divergence import (
+    ALWAYS,
+    MIXED,
+    PER_FRAGMENT,
+    UNIFORM,
+    Control,
+    Hazard,
+    Summary,
+    gather,
+    parameter_source,
+    substitute,
+)
+from slangpy.lint.domains import check_arguments, check_divisor
+from slangpy.tree import primitives
+from slangpy.tree.constants import Evaluator
+from slangpy.tree.operations import Function, Kind, Operation, Storage, Variable
+from slangpy.tree.types import VOID, SamplerType
+
+
+class _Loop:
+    def __init__(self) -> None:
+        self.has_break = False
+        self.has_continue = False
+        # What decides who has left the loop, and who has left this round of it.
+        self.left = ALWAYS
+        self.skipped = ALWAYS
+        self.hazard: Hazard | None = None  # its first derivative, which later rounds take too
+
+
+class Walker:
+    """Give it the functions of a unit, callees first."""
+
+    def __init__(self, stage: str, log: Log) -> None:
+        self.locals: list[Variable] = []
+        self.written_globals: set[Variable] = set()
+        self._log = log
+        self._evaluator = Evaluator(log)
+        self._has_neighbours = stage == FRAGMENT
+        self._summaries: dict[Function, Summary] = {}
+        self._blamed: set[Span] = set()
+
+        # Of the function at hand.
+        self._assignments = Assignments(log)
+        self._summary = Summary()
+        self._sources: dict[Variable, int] = {}
+        self._loops: list[_Loop] = []
+        self._is_reachable = True
+        self._control = ALWAYS  # of the enclosing conditions
+        self._returned = ALWAYS
+
+    def walk_function(self, function: Function, body: Operation, unset: list[Variable]) -> None:
+        """`unset` are the globals that have no value when it starts."""
+        self._assignments = Assignments(self._log)
+        self._summary = self._summaries[function] = Summary()
+        self._sources = {}
+        self._is_reachable = True
+        self._returned = ALWAYS
+        for variable in unset:
+            self._assignments.watch(variable)
+        for number, parameter in enumerate(function.parameters):
+            if parameter.storage is Storage.OUT:
+                self._assignments.watch(parameter)
+            else:
+                self._sources[parameter] = parameter_source(number)
+        self._statement(body)
+        self._assignments.finish()
+        if self._is_reachable and function.result is not VOID:
+            message = f"'{function.name}' can reach its end without returning a value"
+            report = self._log.warning(Code.MISSING_RETURN, body.point, message)
+            report.note("declared here", function.span).help("add a return at the end")
+
+    # Statements.
+
+    def _statement(self, statement: Operation) -> None:
+        kind = statement.kind
+        parts = statement.children
+        if kind is Kind.BLOCK:
+            for part in parts:
+                self._statement(part)
+        elif kind is Kind.DECLARE:
+            variable = statement.variable
+            assert variable is not None
+            self.locals.append(variable)
+            if parts:
+                self._sources[variable] = self._copied(parts[0])
+            else:
+                self._assignments.watch(variable)
+        elif kind is Kind.IF:
+            self._branch(statement)
+        elif kind is Kind.FOR:
+            self._statement(parts[0])
+            self._loop(parts[1], parts[3], parts[2])
+        elif kind is Kind.DO:
+            self._loop(parts[1], parts[0], None)
+        elif kind in (Kind.RETURN, Kind.BREAK, Kind.CONTINUE, Kind.DISCARD):
+            self._jump(statement)
+        else:
+            self.value(statement)
+
+    def _known(self, condition: Operation) -> int:
+        """1 or 0 for a constant condition, and otherwise -1."""
+        return int(self._evaluator.scalar(condition) != 0.0) if condition.is_constant else -1
+
+    def _branch(self, branch: Operation) -> int:
+        """An `if`, `?:`, `&&` or `||`."""
+        condition = branch.children[0]
+        is_statement = branch.kind is Kind.IF
+        sources = self.value(condition) & ~MIXED
+        known = self._known(condition)
+        outer = self._control
+        self._control = outer.under(sources, condition.span)
+        was_reachable = self._is_reachable
+        goes_on = False
+        for number in (1, 2):
+            skipped_if = int((number == 2) != (branch.kind is Kind.OR))
+            self._is_reachable = was_reachable and known != skipped_if
+            if number < len(branch.children):
+                arm = branch.children[number]
+                self._assignments.open_region(condition.span if known < 0 else NOWHERE)
+                if is_statement:
+                    self._statement(arm)
+                else:
+                    sources |= self.value(arm)
+                self._assignments.close_region()
+            goes_on = goes_on or self._is_reachable
+        self._is_reachable = goes_on
+        self._control = outer
+        return sources
+
+    def _loop(self, condition: Operation, body: Operation, step: Operation | None) -> None:
+        """A do loop has no step, and tests its condition last."""
+        loop = _Loop()
+        self._loops.append(loop)
+        self._assignments.open_loop()
+        known = self._known(condition)
+        outer = self._control
+        self._control = self._whole_control(len(self._loops) - 1)
+        is_tested = self._is_reachable
+        if step is not None:
+            loop.left = loop.left.under(self.value(condition), condition.span)
+            self._is_reachable = is_tested and known != 0
+        self._assignments.open_region(NOWHERE)
+        self._statement(body)
+        self._is_reachable = self._is_reachable or loop.has_continue
+        loop.skipped = ALWAYS
+        if step is None:
+            is_tested = self._is_reachable
+            loop.left = loop.left.under(self.value(condition), condition.span)
+        else:
+            self._statement(step)
+        self._assignments.close_region()
+
+        first = loop.hazard
+        if first is not None and known != 0:
+            self._hazard(first.lookup, first.call, first.operand, first.control)
+        self._assignments.close_loop()
+        self._loops.pop()
+        self._control = outer
+        self._is_reachable = loop.has_break or (is_tested and known != 1)
+
+    def _jump(self, jump: Operation) -> None:
+        kind = jump.kind
+        control = self._control
+        if jump.children:
+            self._summary.result |= self.value(jump.children[0]) | control.sources
+        if not self._is_reachable:
+            return
+        if kind is Kind.RETURN:
+            self._returned = self._returned.under(control.sources, control.cause)
+        elif kind is Kind.BREAK:
+            loop = self._loops[-1]
+            loop.has_break = True
+            loop.left = loop.left.under(control.sources, control.cause)
+        elif kind is Kind.CONTINUE:
+            loop = self._loops[-1]
+            loop.has_continue = True
+            loop.skipped = loop.skipped.under(control.sources, control.cause)
+        self._assignments.jump()
+        self._is_reachable = False
+
+    def _whole_control(self, loops: int) -> Control:
+        """The enclosing conditions, with those of the jumps that may have passed this place by."""
+        control = self._control.under(self._returned.sources, self._returned.cause)
+        if loops == 0:
+            return control
+        loop = self._loops[loops - 1]
+        control = control.under(loop.left.sources, loop.left.cause)
+        return control.under(loop.skipped.sources, loop.skipped.cause)
+
+    # Expressions. Each gives the sources of its value.
+
+    def value(self, operation: Operation) -> int:
+        kind = operation.kind
+        if kind is Kind.CONSTANT:
+            return UNIFORM
+        if kind is Kind.VARIABLE:
+            return self._read(operation, ALL_PARTS, operation.span, False)
+        if kind in (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX):
+            return self._part(operation)
+        if kind is Kind.ASSIGN:
+            return self._assign(operation.children[0], operation.children[1])
+        if kind is Kind.CALL:
+            return self._call(operation)
+        if kind in (Kind.SELECT, Kind.AND, Kind.OR):
+            # Evaluating each condition of a constant chain would take quadratic time.
+            return UNIFORM if operation.is_constant else self._branch(operation)
+
+        sources = -1
+        for operand in operation.children:
+            more = self.value(operand)
+            if sources < 0 or kind is Kind.SEQUENCE:
+                sources = more
+            else:
+                sources = gather(sources, more) if kind is Kind.CONSTRUCT else sources | more
+        primitive = operation.primitive
+        if primitive is primitives.DIVIDE or primitive is primitives.QUOTIENT:
+            if self._is_reachable:
+                check_divisor(operation, self._evaluator, self._log)
+        elif kind is Kind.PRODUCT:
+            self._read_all(operation.children[0])
+            self._read_all(operation.children[1])
+        if kind is Kind.UPDATE or kind is Kind.POST_UPDATE:
+            self._write(operation.children[0], sources, False)
+        return max(sources, UNIFORM)
+
+    def _read(self, name: Operation, parts: int, span: Span, is_copy: bool) -> int:
+        variable = name.variable
+        assert variable is not None
+        if variable.storage is Storage.INPUT:
+            # Neighbours belong to one primitive, so they face the same way.
+            return UNIFORM if variable.name == "gl_FrontFacing" else PER_FRAGMENT
+        if variable.storage is Storage.UNIFORM:
+            return UNIFORM
+        if self._is_reachable:
+            self._assignments.read(variable, parts, span, is_copy)
+        return self._sources.get(variable, UNIFORM)
+
+    def _read_all(self, operation: Operation) -> None:
+        if operation.variable is not None and operation.type.is_vector and self._is_reachable:
+            self._assignments.read_all(operation.variable, operation.span)
+
+    def _copied(self, operation: Operation) -> int:
+        if operation.kind is Kind.VARIABLE:
+            return self._read(operation, ALL_PARTS, operation.span, True)
+        return self.value(operation)
+
+    def _part(self, access: Operation) -> int:
+        whole = access.children[0]
+        if whole.kind is Kind.VARIABLE:
+            sources = self._read(whole, parts_of(access), access.span, False)
+        else:
+            sources = self.value(whole)
+        if sources & MIXED:
+            sources = UNIFORM
+        return sources | self.value(access.children[1]) if access.kind is Kind.INDEX else sources
+
+    def _assign(self, target: Operation, value: Operation) -> int:
+        variable = target.variable
+        if variable is not None and variable.is_builtin:
+            sources = self.value(value)
+            if variable.name in ("gl_Position", "gl_FragColor"):
+                self._read_all(value)
+        else:
+            sources = self._copied(value)
+        self._write(target, sources, True)
+        return sources
+
+    def _write(self, target: Operation, sources: int, visits_indices: bool) -> None:
+        parts = ALL_PARTS
+        while target.variable is None and target.children:
+            if target.kind is Kind.INDEX and visits_indices:
+                self.value(target.children[1])
+            parts = parts_of(target) or ALL_PARTS
+            target = target.children[0]
+        variable = target.variable
+        if variable is None:
+            return
+        # An update needs a value to be there already.
+        if visits_indices:
+            self._assignments.write(variable, parts)
+        if variable.is_global:
+            self.written_globals.add(variable)
+        sources |= self._control.sources
+        if parts != ALL_PARTS or variable.type.has_array:
+            sources = gather(self._sources.get(variable, sources), sources)
+        self._sources[variable] = sources
+
+    def _call(self, call: Operation) -> int:
+        function = call.function
+        assert function is not None
+        arguments: list[int] = []
+        sources = UNIFORM
+        for number, argument in enumerate(call.children):
+            if function.parameters[number].storage is not Storage.IN:
+                # A callee often only writes an inout, so that counts as no read.
+                self._write(argument, UNIFORM, True)
+                arguments.append(UNIFORM)
+            else:
+                more = self.value(argument) if function.is_builtin else self._copied(argument)
+                arguments.append(more)
+                sources |= more
+        if function.is_builtin:
+            if self._is_reachable:
+                check_arguments(call, function.name, self._evaluator, self._log)
+            if function.needs_neighbours and not _has_one_level(call.children[0]):
+                self._hazard(call, call, sources, ALWAYS)
+            return sources & ~MIXED if call.type.is_scalar or function.needs_neighbours else sources
+
+        summary = self._summaries.get(function)
+        if summary is None:
+            return UNIFORM
+        for hazard in summary.hazards:
+            inner = Control(substitute(hazard.control.sources, arguments), hazard.control.cause)
+            self._hazard(hazard.lookup, call, substitute(hazard.operand, arguments), inner)
+        return substitute(summary.result, arguments)
+
+    def _hazard(self, lookup: Operation, call: Operation, operand: int, inner: Control) -> None:
+        if not self._has_neighbours or not self._is_reachable:
+            return
+        control = self._whole_control(len(self._loops)).under(inner.sources, inner.cause)
+        hazard = Hazard(lookup, call, operand, control)
+        if self._loops and self._loops[-1].hazard is None and operand != UNIFORM:
+            self._loops[-1].hazard = hazard
+        self._summary.judge(hazard, self._log, self._blamed)
+
+
+def _has_one_level(sampler: Operation) -> bool:
+    type = sampler.type
+    return isinstance(type, SamplerType) and type.target == "RECT"

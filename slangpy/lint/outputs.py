@@ -1,0 +1,57 @@
+"""Outputs that the vertex stage never writes (GLSL 1.20, 7.1 and 7.6)."""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log, Report
+from slangpy.base.source import NOWHERE
+from slangpy.linker.stage import Stage
+from slangpy.tree.operations import Function, Storage, Variable
+from slangpy.tree.unit import Unit
+
+# The outputs that can feed each built-in input of the fragment stage.
+_FEEDERS: Final = {
+    "gl_Color": ["gl_FrontColor", "gl_BackColor"],
+    "gl_SecondaryColor": ["gl_FrontSecondaryColor", "gl_BackSecondaryColor"],
+    "gl_TexCoord": ["gl_TexCoord"],
+    "gl_FogFragCoord": ["gl_FogFragCoord"],
+}
+
+
+def check_outputs(unit: Unit, entry: Function, log: Log) -> None:
+    """A vertex shader on its own."""
+    has_position = False
+    for variable in unit.globals:
+        if variable.first_write != NOWHERE:
+            has_position = has_position or variable.name == "gl_Position"
+        elif variable.storage is Storage.OUTPUT and not variable.is_builtin:  # noqa: SIM102
+            if log.is_own(variable.name, variable.span):
+                _report_unwritten(variable, log)
+    if not has_position:
+        message = "the vertex shader never writes gl_Position"
+        log.warning(Code.UNWRITTEN_OUTPUT, entry.span, message).help("assign it the clip position")
+
+
+def lint_program(stages: list[Stage], log: Log) -> None:
+    """Linked stages: whatever the fragment stage reads must be written, wherever it is declared."""
+    if len(stages) != 2:
+        return
+    outputs = stages[0].globals
+    for name, variable in stages[1].globals.items():
+        if variable.storage is not Storage.INPUT or variable.first_read == NOWHERE:
+            continue
+        feeders = _FEEDERS.get(name, []) if variable.is_builtin else [name]
+        if not feeders or any([f in outputs and outputs[f].first_write for f in feeders]):
+            continue
+        if variable.is_builtin:
+            message = f"{name} is read, but the vertex shader never writes {feeders[0]}"
+            log.warning(Code.UNWRITTEN_OUTPUT, variable.first_read, message)
+        elif name in outputs:
+            report = _report_unwritten(outputs[name], log)
+            report.note("the fragment shader reads it here", variable.first_read)
+
+
+def _report_unwritten(varying: Variable, log: Log) -> Report:
+    message = f"the varying '{varying.name}' is never written"
+    report = log.warning(Code.UNWRITTEN_OUTPUT, varying.span, message)
+    return report.help("assign it, or the fragment shader gets an undefined value")

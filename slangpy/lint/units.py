@@ -1,0 +1,94 @@
+"""The warnings on a unit that has no errors."""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.options import VERTEX
+from slangpy.base.source import NOWHERE
+from slangpy.linker.callgraph import CallGraph
+from slangpy.lint.flow import Walker
+from slangpy.lint.outputs import check_outputs
+from slangpy.tree.operations import Function, Storage, Variable
+from slangpy.tree.unit import Unit
+
+_CODES: Final = [
+    Code.UNINITIALIZED,
+    Code.MISSING_RETURN,
+    Code.UNWRITTEN_OUTPUT,
+    Code.UNUSED_VARIABLE,
+    Code.NON_UNIFORM_DERIVATIVE,
+    Code.UNDEFINED_RESULT,
+]
+
+
+def lint_unit(unit: Unit, log: Log) -> None:
+    if not any([log.wants(code) for code in _CODES]):
+        return
+    entry = _entry_of_whole_stage(unit)
+    walker = Walker(unit.stage, log)
+    for variable in unit.globals:
+        if variable.initializer is not None and log.sources.is_plain(variable.span):
+            walker.value(variable.initializer)
+
+    # What the entry point reaches comes before it, and the rest after.
+    is_reached = entry is not None
+    roots = unit.functions if entry is None else [entry, *unit.functions]
+    for function in CallGraph().callees_first(roots) or []:
+        if function.body is not None and (is_reached or log.sources.is_plain(function.span)):
+            unset = _unset_globals(unit, walker.written_globals) if function is entry else []
+            walker.walk_function(function, function.body, unset)
+        if function is entry:
+            is_reached = False
+
+    for variable in walker.locals:
+        _check_used(variable, log)
+    if entry is not None:
+        _check_globals(unit, log)
+        if unit.stage == VERTEX:
+            check_outputs(unit, entry, log)
+
+
+def _entry_of_whole_stage(unit: Unit) -> Function | None:
+    """The entry point, unless other units must be linked in, which may use the globals too."""
+    entry: Function | None = None
+    for function in unit.functions:
+        if function.name == unit.entry and function.body is not None and not function.parameters:
+            entry = function
+        for call in function.calls:
+            if call.function is not None and call.function.body is None:
+                return None
+    return entry
+
+
+def _unset_globals(unit: Unit, written_elsewhere: set[Variable]) -> list[Variable]:
+    """The globals that only the entry point writes, where they behave as its locals do."""
+    return [
+        variable
+        for variable in unit.globals
+        if variable.storage in (Storage.GLOBAL, Storage.OUTPUT)
+        and variable.first_write != NOWHERE
+        and variable.initializer is None
+        and variable not in written_elsewhere
+    ]
+
+
+def _check_globals(unit: Unit, log: Log) -> None:
+    """Only plain ones: engines give all shaders one interface, and read consts as settings."""
+    for variable in unit.globals:
+        if variable.storage is not Storage.GLOBAL:
+            continue
+        _check_used(variable, log)
+        is_set = variable.first_write != NOWHERE or variable.initializer is not None
+        if not is_set and variable.first_read and log.is_own(variable.name, variable.span):
+            message = f"'{variable.name}' is used, but nothing assigns it"
+            report = log.warning(Code.UNINITIALIZED, variable.first_read, message)
+            report.note("declared here", variable.span)
+            report.help("if the application is to set it, declare it 'uniform'")
+
+
+def _check_used(variable: Variable, log: Log) -> None:
+    if variable.first_read == NOWHERE and log.is_own(variable.name, variable.span):
+        is_assigned = variable.first_write not in (NOWHERE, variable.span)
+        fault = "is assigned, but never read" if is_assigned else "is never used"
+        log.warning(Code.UNUSED_VARIABLE, variable.span, f"the variable '{variable.name}' {fault}")

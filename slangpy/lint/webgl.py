@@ -1,0 +1,129 @@
+"""The limits of GLSL ES 1.00's Appendix A on loops and indices, which WebGL 1 makes into rules.
+
+A loop's count must be known when it is compiled, so that every index is a constant once the
+loops are unrolled. As in browsers, `++i` and `--i` are steps too.
+"""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.options import VERTEX
+from slangpy.base.source import Span
+from slangpy.tree import primitives
+from slangpy.tree.operations import Kind, Operation, Storage, Variable, root_of
+from slangpy.tree.unit import Unit
+
+_FORM: Final = "write it as for (int i = 0; i < CONSTANT; i++), and leave early with break"
+_ORDERS: Final = [
+    primitives.LESS,
+    primitives.LESS_EQUAL,
+    primitives.GREATER,
+    primitives.GREATER_EQUAL,
+]
+_WRITES: Final = [Kind.ASSIGN, Kind.UPDATE, Kind.POST_UPDATE]
+
+
+def check_webgl(unit: Unit, log: Log) -> None:
+    checker = _Checker(unit.stage == VERTEX, log)
+    for function in unit.functions:
+        if function.body is not None:
+            checker.visit(function.body)
+
+
+class _Checker:
+    def __init__(self, is_vertex: bool, log: Log) -> None:
+        self._is_vertex = is_vertex
+        self._log = log
+        self._indices: set[Variable] = set()
+        self._excused: set[Variable] = set()  # meant as an index by a loop that was refused
+
+    def visit(self, operation: Operation) -> bool:
+        """Check an operation, and say whether it is made of constants and loop indices alone."""
+        kind = operation.kind
+        parts = operation.children
+        if operation.is_constant:
+            return True
+        if kind is Kind.VARIABLE:
+            return operation.variable in self._indices
+        if kind is Kind.FOR and operation.atom.text == "for":
+            self._check_header(operation)
+            return self.visit(parts[3])
+        if kind is Kind.INDEX:
+            is_known = self.visit(parts[0])
+            return self._check_index(parts[0], parts[1]) and is_known
+
+        is_known = True
+        function = operation.function
+        if kind is Kind.FOR or kind is Kind.DO:
+            self._refuse_loop(operation.span, f"WebGL has no '{operation.atom.text}' loops")
+        elif kind in _WRITES:
+            self._check_target(parts[0])
+        elif function is not None:
+            is_known = function.is_constant
+            for number, parameter in enumerate(function.parameters):
+                if parameter.storage is not Storage.IN:
+                    self._check_target(parts[number])
+        for part in parts:
+            is_known = self.visit(part) and is_known
+        return is_known
+
+    def _refuse_loop(self, span: Span, message: str) -> None:
+        self._log.error(Code.WEBGL_LOOP, span, message).help(_FORM)
+
+    def _check_header(self, loop: Operation) -> None:
+        start, condition, step, _ = loop.children
+        declared = [part.variable for part in start.children if part.kind is Kind.DECLARE]
+        # Even after a fault these count as indices, so that their uses add no errors.
+        self._indices.update([variable for variable in declared if variable is not None])
+        index = declared[0] if len(declared) == 1 else None
+        if index is None:
+            self._refuse_loop(loop.span, "in WebGL, a loop must declare exactly one index")
+            for part in start.children:
+                target = part.children[0].variable if part.kind is Kind.ASSIGN else None
+                if target is not None:
+                    self._excused.add(target)
+            return
+        first = start.children[0].children
+        if not (index.type.is_scalar and index.type.is_numeric):
+            self._refuse_loop(index.span, "in WebGL, a loop's index must be an int or a float")
+            return
+        if not first or not first[0].is_constant:
+            span = first[0].span if first else index.span
+            self._refuse_loop(span, "in WebGL, a loop's index must start at a constant")
+
+        compares = condition.primitive in _ORDERS or condition.kind in (Kind.EQUAL, Kind.NOT_EQUAL)
+        if not compares or condition.children[0].variable is not index:
+            message = f"in WebGL, the condition must compare '{index.name}' with a constant"
+            self._refuse_loop(condition.span, f"{message} on its right")
+        elif not condition.children[1].is_constant:
+            message = "in WebGL, a loop's bound must be a constant expression"
+            self._refuse_loop(condition.children[1].span, message)
+
+        adds = step.primitive is primitives.ADD or step.primitive is primitives.SUBTRACT
+        if not (step.kind in _WRITES and adds and step.children[0].variable is index):
+            message = f"in WebGL, the step must change '{index.name}' by ++, --, += or -="
+            self._refuse_loop(step.span, message)
+        elif not step.children[1].is_constant:
+            message = "in WebGL, a loop's step must be a constant expression"
+            self._refuse_loop(step.children[1].span, message)
+
+    def _check_target(self, target: Operation) -> None:
+        index = target.variable
+        if index is not None and index in self._indices:
+            message = f"in WebGL, a loop's body cannot change its index '{index.name}'"
+            self._log.error(Code.WEBGL_LOOP, target.span, message).help("change a copy of it")
+
+    def _check_index(self, whole: Operation, index: Operation) -> bool:
+        if self.visit(index):
+            return True
+        variable = root_of(whole).variable
+        is_uniform = variable is not None and variable.storage is Storage.UNIFORM
+        if index.variable in self._excused:
+            return False
+        if not (self._is_vertex and is_uniform) or whole.type.has_sampler:
+            message = "in WebGL, an index must be made of constants and loop indices"
+            report = self._log.error(Code.WEBGL_INDEX, index.span, message)
+            report.note("only a vertex shader's uniforms, other than samplers, take any index")
+            report.help("loop over the elements, and pick one with if (i == wanted)")
+        return False

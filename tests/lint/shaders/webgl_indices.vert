@@ -1,0 +1,22 @@
+// check: webgl quiet
+struct Light { vec4 colors[2]; };
+uniform Light lights[2];
+uniform mat4 bones[8];
+uniform sampler2D images[2];
+uniform int n;
+attribute vec4 weights;
+varying vec4 outputs[2];
+int same(int i) { return i; }
+void main() {
+    vec4 v = bones[int(weights.x)][n] + lights[n].colors[n];
+    for (int i = 0; i < 2; i++) {
+        outputs[1 - i] = texture2D(images[i], vec2(weights[2 * i + 1]));
+        v[int(abs(float(i)))] = v[i > 0 ? 1 : 0];
+        v[same(i)] = 0.0;                       // error: webgl-index
+        v[i + n] = 0.0;                         // error: webgl-index
+    }
+    v.x = weights[n];                           // error: webgl-index
+    outputs[n] = v;                             // error: webgl-index
+    v = texture2D(images[n], v.xy);             // error: webgl-index
+    v = bones[int(v[n])][0];                    // error: webgl-index
+}
