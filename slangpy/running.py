@@ -7,9 +7,9 @@ from typing import Any, Final
 
 import numpy as np
 
-from slangpy.base.options import FRAGMENT, Options, Source
+from slangpy.base.options import FRAGMENT, Options, stage_of_name
 from slangpy.base.render import render
-from slangpy.compiler import compile_function
+from slangpy.compiler import Input, compile_function
 from slangpy.machine import limits
 from slangpy.machine.arrays import run_on_arrays
 from slangpy.machine.binding import bind
@@ -86,7 +86,7 @@ def run(
 
 
 def call(
-    source: str | os.PathLike[str] | Source,
+    source: Input,
     name: str,
     *arguments: Any,
     uniforms: Mapping[str, Any] | None = None,
@@ -97,12 +97,15 @@ def call(
 
     Gives its return value and then each `out` and `inout` parameter: alone if there is one, and
     as a tuple if there are more. A struct is a dict and an array a list. An argument may have
-    extra leading axes, to make many calls at once. Raises RunError.
+    extra leading axes, to make many calls at once. A sampler parameter takes no argument: give
+    it among the `uniforms`, by its name. Raises RunError.
     """
-    program = _compile_overload(source, name, arguments, options or Options())
+    options = options or Options()
+    # Both a Source and a Path have a name.
+    if options.stage is None and stage_of_name(getattr(source, "name", "")) is None:
+        options = options._replace(stage=FRAGMENT)
+    program = _compile_overload(source, name, arguments, options)
     parameters = dict.fromkeys(str(path_of(slot.name)[0]) for slot in program.inputs)
-    if len(parameters) != len(arguments):
-        raise RunError(f"'{name}' takes a sampler; call a function that reads a uniform instead")
     shader = _prepare(program, uniforms or {}, max_steps)
     outputs, discarded = run_on_arrays(shader, dict(zip(parameters, arguments, strict=True)), {})
     if discarded.any():
@@ -120,14 +123,14 @@ def _prepare(program: Program, uniforms: Mapping[str, Any], max_steps: int) -> S
 
 
 def _compile_overload(
-    source: str | os.PathLike[str] | Source, name: str, arguments: tuple[Any, ...], options: Options
+    source: Input, name: str, arguments: tuple[Any, ...], options: Options
 ) -> Program:
     """Compile the overload that the arguments fit best. The first try learns which there are."""
     costs: list[float] = []
     allowed = 0.0
 
     def accepts(types: list[Type]) -> bool:
-        costs.append(_cost_of_all(arguments, types))
+        costs.append(_cost_of_all(arguments, [type for type in types if not type.has_sampler]))
         return costs[-1] == allowed
 
     result = compile_function(source, name, accepts, options)

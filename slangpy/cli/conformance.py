@@ -9,7 +9,7 @@ from typing import Final
 
 from slangpy.base.files import replace_file
 from slangpy.base.text import printable
-from slangpy.cli.arguments import UsageError, add_jobs_option, add_optimize_option
+from slangpy.cli.arguments import INTERNAL_ERROR, UsageError, add_jobs_option, add_optimize_option
 from slangpy.cli.bugs import describe_bug
 from slangpy.cli.startup import quick_imports
 from slangpy.cli.workers import WorkerError, default_jobs, ordered_map, write
@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
                         write(lines[-1])
     except WorkerError as failure:
         print(f"slangc: error: {printable(str(failure))}", file=sys.stderr)
-        return 70
+        return INTERNAL_ERROR
 
     if narrates:
         sys.stdout.write(reports.as_table(verdicts))
@@ -67,7 +67,7 @@ def run(arguments: Namespace) -> int:
     elif not narrates:
         sys.stdout.write(report)
     if any(verdict.reason.startswith(_BUG) for verdict in verdicts):
-        return 70
+        return INTERNAL_ERROR
     return int(any(verdict.status == FAIL for verdict in verdicts))
 
 

@@ -8,8 +8,8 @@ from typing import Any, Final
 import numpy as np
 
 from slangpy.base.options import FRAGMENT, VERTEX
-from slangpy.base.text import nearest, printable
-from slangpy.cli.arguments import UsageError
+from slangpy.base.text import printable
+from slangpy.cli.arguments import UsageError, did_you_mean
 from slangpy.cli.pictures import read_texture, write_png
 from slangpy.cli.run import numbers
 from slangpy.machine.binding import bind
@@ -130,8 +130,7 @@ class _Drawing:
     def _warn_of_unused(self, kind: str, given: list[str], used: list[str]) -> None:
         for name in given:
             if not any(part == name or part.startswith((name + "[", name + ".")) for part in used):
-                near = nearest(name, used)
-                hint = f"; did you mean '{near}'?" if near else ""
+                hint = did_you_mean(name, used)
                 self._tell("warning", f"the shaders use no {kind} '{name}'{hint}")
 
     def _tell(self, severity: str, message: str) -> None:

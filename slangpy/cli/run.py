@@ -1,15 +1,14 @@
 """Draw with a shader, a vertex and fragment pair, or programs saved by `compile --format json`.
 Pixels count from 0,0 at the bottom left, as gl_FragCoord does."""
 
-import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Final
 
-from slangpy.base.options import STAGE_NAMES, Source
-from slangpy.base.render import render
-from slangpy.base.source import SourceFile, decode, read_text
+from slangpy.base.options import STAGE_NAMES, Source, validate
+from slangpy.base.render import render, wants_color
+from slangpy.base.source import SourceFile, read_text
 from slangpy.base.text import printable
 from slangpy.cli.arguments import (
     UsageError,
@@ -18,6 +17,7 @@ from slangpy.cli.arguments import (
     options_from,
     positive,
 )
+from slangpy.cli.inputs import read_source
 from slangpy.cli.startup import quick_imports
 from slangpy.machine import limits
 from slangpy.program.model import Program
@@ -113,7 +113,7 @@ class _Sources:
     """The files of one run. A saved program names files too, but those are never opened."""
 
     def __init__(self) -> None:
-        self._texts: dict[str, SourceFile | None] = {}
+        self._files: dict[str, SourceFile] = {}
 
     def programs(self, arguments: Namespace) -> dict[str, Program] | None:
         """By stage, or None once the errors have been shown."""
@@ -133,26 +133,22 @@ class _Sources:
     def _link(self, paths: list[str], arguments: Namespace) -> list[Program]:
         from slangpy.compiler import link
 
-        sources = [
-            Source(decode(sys.stdin.buffer.read()), "<stdin>")
-            if path == "-"
-            else Source(read_text(path), path)
-            for path in paths
-        ]
-        result = link(sources, options_from(arguments)._replace(optimize=arguments.optimize))
+        sources = [read_source(path) for path in paths]
+        options = options_from(arguments)._replace(optimize=arguments.optimize)
+        try:
+            validate(options, sources)
+        except ValueError as failure:
+            raise UsageError(str(failure)) from None
+        result = link(sources, options)
         for diagnostic in result.diagnostics:
-            sys.stderr.write(render(diagnostic))
+            sys.stderr.write(render(diagnostic, wants_color(sys.stderr)))
         if arguments.trace:
-            self._texts = {
-                i.file: None for program in result.programs for i in program.instructions
-            }
-            self._texts |= {source.name: SourceFile(source.name, source.text) for source in sources}
-        return list(result.programs) if result.ok else []
+            included = [Source(read_text(path), path) for path in result.dependencies]
+            self._files = {name: SourceFile(name, text) for text, name, *_ in sources + included}
+        return result.programs
 
     def line(self, name: str, number: int) -> str:
-        if name in self._texts and self._texts[name] is None and os.path.isfile(name):
-            self._texts[name] = SourceFile(name, read_text(name))
-        file = self._texts.get(name)
+        file = self._files.get(name)
         return file.line_text(number) if file and number <= len(file.line_starts()) else ""
 
 

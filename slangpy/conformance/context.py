@@ -1,5 +1,6 @@
 """The OpenGL context that a shader test's commands act on."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Final
 
@@ -42,9 +43,14 @@ class Context:
         self._descriptions: dict[tuple[int, str], dict[str, Any]] = {}
         self._textures: dict[tuple[int, str], Texture] = {}
         self._pipeline: Pipeline | None = None
+        self._words = {
+            word for source in script.sources for word in re.findall(r"\w+", source.text)
+        }
 
     def set_uniform(self, name: str, values: Sequence[float]) -> None:
-        """A uniform that no program lists is not an error: it may have been optimised away."""
+        """One that no program lists may have been optimised away, if the shaders name it."""
+        if re.split(r"[.\[]", name)[0] not in self._words:
+            raise Failure(f"the shaders have no uniform '{name[:80]}'")
         for spelling in (name, name + "[0]"):
             for shader in self.shaders.values():
                 if spelling in shader.uniform_types:

@@ -5,7 +5,6 @@ from typing import Final
 STEPS: Final = 1_000_000  # instructions executed by one batch of vertices or pixels
 IMAGE_SIDE: Final = 4096  # of the window or a texture
 TEXELS: Final = IMAGE_SIDE * IMAGE_SIDE
-VERTICES: Final = 1_000_000  # in one draw
 
 
 class RunError(ValueError):
