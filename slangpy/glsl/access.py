@@ -6,12 +6,11 @@ from slangpy.base import limits
 from slangpy.base.codes import Code
 from slangpy.base.options import VERTEX
 from slangpy.base.source import NOWHERE
-from slangpy.base.text import nearest, plural
 from slangpy.glsl.context import Context
 from slangpy.glsl.conversions import advise_conversion
 from slangpy.tree.operations import Kind, Operation, Storage, Variable, constant, typed
 from slangpy.tree.scopes import Overloads
-from slangpy.tree.swizzles import check_swizzle, check_write_mask
+from slangpy.tree.swizzles import check_swizzle
 from slangpy.tree.types import (
     ERROR,
     INT,
@@ -53,17 +52,8 @@ def check_member(context: Context, member: Operation) -> None:
     name = member.atom.text
     if type.is_vector:
         check_swizzle(member, _SWIZZLE_SETS, context.log)
-    elif isinstance(type, StructType) and name in type.field_numbers:
-        number = type.field_numbers[name]
-        member.kind = Kind.FIELD
-        member.picks = [number]
-        member.type = type.fields[number].type
-        member.is_constant = whole.is_constant
     elif isinstance(type, StructType):
-        near = nearest(name, list(type.field_numbers))
-        fields = ", ".join(list(type.field_numbers)[:12])
-        report = context.fail(member, Code.NO_SUCH_FIELD, f"'{type}' has no field '{name}'")
-        report.help(f"did you mean '{near}'?" if near else f"its fields are {fields}")
+        context.check_field(member, type)
     elif type.is_scalar:
         report = context.fail(member, Code.BAD_SWIZZLE, f"a '{type}' cannot be swizzled")
         spread = f"to spread it, write vec{len(name)}(value)"
@@ -133,24 +123,13 @@ def _check_constant_index(context: Context, access: Operation, index: int) -> No
         length = limits.TEXTURE_COORDINATES if variable.is_builtin else most
         if index < length:
             variable.highest_index = max(variable.highest_index, index)
-    if not 0 <= index < length:
-        message = f"the index {index} is outside '{whole.type}'"
-        report = context.log.error(Code.INDEX_OUT_OF_RANGE, access.children[1].span, message)
-        report.note(f"it has {plural(length, 'element')}, numbered from 0")
-        access.type = ERROR
+    context.check_range(access, index, length)
 
 
 def check_assignable(context: Context, target: Operation, action: str) -> bool:
     """Check that an expression is an l-value, and note the write. `action` is 'assign to'..."""
-    root = target
-    while root.kind in (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX):
-        if root.kind is Kind.SWIZZLE and not check_write_mask(root, context.log):
-            return False
-        root = root.children[0]
-    variable = root.variable
+    variable = context.written_variable(target, action)
     if variable is None:
-        message = f"cannot {action} this expression: it is not a variable or a part of one"
-        context.log.error(Code.NOT_ASSIGNABLE, target.span, message)
         return False
     if variable.is_read_only or target.type.has_sampler:
         message = f"cannot {action} '{variable.name}': {_why_read_only(context, variable)}"
@@ -159,8 +138,6 @@ def check_assignable(context: Context, target: Operation, action: str) -> bool:
             report.note("declared here", variable.span)
         report.help(None if target.type.has_sampler else "copy it to a local variable first")
         return False
-    if variable.first_write == NOWHERE:
-        variable.first_write = root.point
     return True
 
 

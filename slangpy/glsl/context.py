@@ -2,82 +2,58 @@
 
 from typing import Final
 
-from slangpy.base import limits
 from slangpy.base.atoms import Atom
 from slangpy.base.codes import Code
-from slangpy.base.log import Log, Report
+from slangpy.base.log import Log
 from slangpy.base.options import FRAGMENT, STAGE_NAMES, VERTEX
 from slangpy.base.source import NOWHERE, Span
 from slangpy.base.text import nearest
 from slangpy.glsl.advice import NEEDS_120, extension_help, help_for_word
 from slangpy.glsl.dialects import Dialect
+from slangpy.tree.checker import Checker
 from slangpy.tree.constants import Evaluator
 from slangpy.tree.library import Library
-from slangpy.tree.operations import Function, Operation, Symbol, Variable
-from slangpy.tree.scopes import Overloads, Scope
-from slangpy.tree.types import ERROR, Type
+from slangpy.tree.operations import Function, Symbol, Variable
+from slangpy.tree.scopes import Overloads
+from slangpy.tree.types import Type
 from slangpy.tree.unit import Unit
 
 # Searching for a near name is slow, and after this many the shader has a deeper problem.
 _MOST_SUGGESTIONS: Final = 10
 
 
-class Context:
+class Context(Checker):
     def __init__(
         self, unit: Unit, dialect: Dialect, extensions: dict[str, str], library: Library, log: Log
     ) -> None:
-        self.unit = unit
+        super().__init__(unit, log)
         self.stage = unit.stage
         self.dialect = dialect
         self.extensions = extensions
         self.features = {unit.stage, *dialect.features, *extensions}
         self.library = library
-        self.log = log
         self.evaluator = Evaluator(log)
-        self.in_library = False
         self.is_webgl = False
-        self.is_repaired = False  # the parser has dropped or added text
-
-        self.builtins = Scope("built-in", NOWHERE, None)
-        self.globals = self.scope = Scope("global", NOWHERE, self.builtins)
-        unit.scopes += [self.builtins, self.globals]
-        self.function: Function | None = None
         self.functions: dict[tuple[str, tuple[Type, ...]], Function] = {}
-        self.has_returned = False
-        self.loops = 0
-        self.depth = 0
-        # The name at the root of the assignment being checked, which is written and not read.
-        self.written_name: Operation | None = None
         self.unsized_locals: set[Variable] = set()
         # By the name of the type. A scope that changes one makes a new table.
         self.default_precisions: dict[str, str] = {}
         self._outer_precisions: list[dict[str, str]] = []
         self._warned_builtins: dict[Symbol, str] = {}
 
-    def fail(self, operation: Operation, code: Code, message: str) -> Report:
-        """Report an expression. Its type becomes ERROR, so nothing more is said about it."""
-        operation.type = ERROR
-        return self.log.error(code, operation.point, message)
-
     def lacks(self, span: Span, feature: str) -> None:
         """Report something that GLSL 1.20 has and this dialect does not."""
         report = self.log.error(Code.UNAVAILABLE, span, f"{self.dialect.name} has no {feature}")
         report.help(None if self.dialect.is_es else NEEDS_120)
 
-    def descend(self, span: Span) -> None:
-        self.depth += 1
-        if self.depth > limits.TREE_HEIGHT:
-            self.log.refuse(span, f"over {limits.TREE_HEIGHT:,} operations are chained or nested")
-
     # Scopes.
 
     def open_scope(self, title: str, span: Span) -> None:
-        self.scope = Scope(title, span, self.scope)
-        self.unit.scopes.append(self.scope)
+        super().open_scope(title, span)
         self._outer_precisions.append(self.default_precisions)
 
     def close_scope(self) -> None:
-        self.scope = self.scope.outer or self.globals
+        super().close_scope()
         self.default_precisions = self._outer_precisions.pop()
 
     def function_key(self, name: Atom) -> Atom:
@@ -93,9 +69,7 @@ class Context:
         if earlier is None:
             self.scope.symbols[name] = symbol
             return True
-        message = f"'{symbol.name}' is already declared in this scope"
-        report = self.log.error(Code.REDECLARED, symbol.span, message)
-        report.note("the earlier declaration", earlier.span).help("rename one of them")
+        self.report_redeclared(symbol, earlier)
         return False
 
     def _constructor_clash(self, symbol: Symbol) -> Symbol | None:
