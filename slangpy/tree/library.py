@@ -38,6 +38,7 @@ class Library:
     def __init__(
         self, language: str, generics: dict[str, list[str]], read: Callable[[str], Symbol]
     ) -> None:
+        self._language = language
         self._generics = generics
         self._read = read
         self._definitions: dict[str, list[tuple[list[str], list[list[str]]]]] = {}
@@ -103,5 +104,6 @@ class Library:
         symbol = self._read(text)
         symbol.is_builtin = True
         if isinstance(symbol, Function):
+            symbol.library = self._language
             classify_builtin(symbol)
         return symbol

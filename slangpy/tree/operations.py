@@ -140,6 +140,7 @@ class Function(Symbol):
         self.precision = ""
         self.body: Operation | None = None
         self.calls: list[Operation] = []  # of functions that are not built in
+        self.library = ""  # the language whose built-in it is
         self.is_constant = False  # a built-in that gives a constant for constant arguments
         self.needs_neighbours = False  # a built-in that takes derivatives
 
