@@ -88,6 +88,11 @@ class Walk:
         return True
 
 
+def short_path(path: str) -> str:
+    """An absolute path, made relative if it lies below the working folder."""
+    return os.path.join(path, "").removeprefix(os.path.join(os.getcwd(), ""))[:-1] or "."
+
+
 def refusal(path: str) -> str:
     """Why a path outside the allowed folders is not read, and what would allow it."""
     real = os.path.realpath(path)

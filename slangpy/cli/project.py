@@ -9,7 +9,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Final
 
 from slangpy.cli.arguments import UsageError, checked_limits, options_from
-from slangpy.cli.inputs import refusal
+from slangpy.cli.inputs import refusal, short_path
 from slangpy.cli.tasks import Recipe
 from slangpy.preprocessor.includes import is_below
 
@@ -92,8 +92,3 @@ class Project:
 
         rules = read_rules(path, data, is_shared)
         return Configuration(path, rules, self._plain[0], self._std) if rules else None
-
-
-def short_path(path: str) -> str:
-    """An absolute path, made relative if it lies below the working folder."""
-    return path.removeprefix(os.path.join(os.getcwd(), ""))

@@ -1,0 +1,145 @@
+"""What a configuration file says about a path: whether it is excluded, and how to compile it.
+
+The settings of a file are those at the top, then those of each [[shaders]] table that matches it,
+then those of the variant, then the command line's.
+"""
+
+import os
+import re
+from fnmatch import fnmatchcase
+
+from slangpy.base.options import Options
+from slangpy.cli.arguments import UsageError, checked_limits
+from slangpy.cli.inputs import refusal, short_path
+from slangpy.cli.settings import Rule, Settings
+from slangpy.cli.tasks import Recipe
+from slangpy.preprocessor.includes import is_below
+
+
+class Configuration:
+    def __init__(self, path: str, rules: list[Rule], command: Recipe, std: int | None) -> None:
+        """`command` is the command line alone, and `std` its --std if it has one."""
+        self._path = path
+        self._folder = os.path.dirname(os.path.abspath(path))
+        self._rules = rules
+        self._command = command
+        self._std = std
+        self._recipes: dict[tuple[Rule, ...], list[Recipe]] = {}
+
+    def excludes(self, path: str) -> bool:
+        patterns = self._rules[0].exclude
+        return bool(patterns) and _any_matches(patterns, self._names(path))
+
+    def recipes(self, path: str) -> list[Recipe]:
+        names = self._names(path) if len(self._rules) > 1 else []
+        matching = tuple([rule for rule in self._rules[1:] if _applies(rule, names)])
+        if matching not in self._recipes:
+            self._recipes[matching] = self._combine(list(matching))
+        return self._recipes[matching]
+
+    def _names(self, path: str) -> list[str]:
+        whole = os.path.abspath(path)
+        inner = whole.removeprefix(os.path.join(self._folder, ""))
+        return (os.path.relpath(whole, self._folder) if inner == whole else inner).split(os.sep)
+
+    def _combine(self, matching: list[Rule]) -> list[Recipe]:
+        rules = self._rules[:1] + matching
+        variants: dict[str, Settings] = {}
+        for rule in rules:
+            if rule.variants is not None:
+                variants = rule.variants
+        stage = self._command.options.stage
+        if stage is not None:
+            variants = {n: v for n, v in variants.items() if v.words.get("stage", stage) == stage}
+        is_claimed = any([_claims(rule) for rule in matching])
+        recipes: list[Recipe] = []
+        for name, variant in (variants or {"": Settings()}).items():
+            settings = Settings()
+            for layer in [rule.settings for rule in rules] + [variant]:
+                settings.update(layer)
+            skips = self._command.skips_unsupported or settings.switches.get("skip-unsupported")
+            options = self._options(settings)
+            link = settings.link or False
+            recipes.append(Recipe(options, bool(skips), name, link, is_claimed, self._path))
+        return recipes
+
+    def _options(self, settings: Settings) -> Options:
+        given = self._command.options
+        words, switches, lists = settings.words, settings.switches, settings.lists
+        webgl = given.webgl or switches.get("webgl", False)
+        defines = {_macro_name(each): each for each in lists.get("defines", ()) + given.defines}
+        undefines = [
+            name
+            for name in lists.get("undefines", ())
+            if name not in map(_macro_name, given.defines)
+        ]
+        return given._replace(
+            stage=given.stage or words.get("stage"),
+            language=given.language or words.get("language"),
+            std=self._std or (100 if webgl else int(words.get("std", given.std))),
+            webgl=webgl,
+            entry=given.entry or words.get("entry"),
+            technique=given.technique or words.get("technique"),
+            limits=given.limits or self._limits(words.get("limits")),
+            defines=tuple(defines.values()),
+            undefines=tuple(undefines) + given.undefines,
+            include_dirs=given.include_dirs + self._paths(settings, "include-dirs"),
+            preambles=self._paths(settings, "preambles") + given.preambles,
+            warnings=given.warnings and switches.get("warnings", True),
+            warnings_as_errors=given.warnings_as_errors
+            or switches.get("warnings-as-errors", False),
+            disabled_warnings=given.disabled_warnings + lists.get("disabled-warnings", ()),
+        )
+
+    def _paths(self, settings: Settings, key: str) -> tuple[str, ...]:
+        return tuple([self._allowed_path(key, each) for each in settings.lists.get(key, ())])
+
+    def _limits(self, name: str | None) -> str | None:
+        if name is not None and not name.isalnum():
+            name = self._allowed_path("limits", name)
+        try:
+            return checked_limits(name)
+        except UsageError as failure:
+            raise UsageError(f"{self._path}: {failure}") from None
+
+    def _allowed_path(self, key: str, written: str) -> str:
+        """The file may be a stranger's, so it can name only what could be read without it."""
+        path = os.path.normpath(os.path.join(self._folder, written))
+        if not is_below(path, [".", *self._command.options.include_dirs]):
+            raise UsageError(f"{self._path}: {key} has '{written}', but {refusal(path)}")
+        return short_path(path)
+
+
+def _macro_name(definition: str) -> str:
+    return re.split(r"[=(]", definition)[0]
+
+
+def _claims(rule: Rule) -> bool:
+    tables = [rule.settings, *(rule.variants or {}).values()]
+    return any(["stage" in table.words or "language" in table.words for table in tables])
+
+
+def _applies(rule: Rule, names: list[str]) -> bool:
+    return _any_matches(rule.files, names) and not _any_matches(rule.exclude, names)
+
+
+def _any_matches(patterns: tuple[str, ...], names: list[str]) -> bool:
+    return any([matches(pattern, names) for pattern in patterns])
+
+
+def matches(pattern: str, names: list[str]) -> bool:
+    """Whether a pattern, as in .gitignore, matches a path or one of the folders above it.
+
+    `reached` holds each count of names that the pattern so far can stand for, so nothing is tried
+    twice.
+    """
+    pattern = pattern.replace("\\", "/").rstrip("/")
+    reached = [0]
+    for step in pattern.split("/") if "/" in pattern else ["**", pattern]:
+        if step == "**":
+            reached = list(range(reached[0], len(names) + 1))
+        elif step not in ("", "."):
+            reached = [n + 1 for n in reached if n < len(names) and fnmatchcase(names[n], step)]
+        if not reached:
+            return False
+    return True

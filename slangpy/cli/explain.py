@@ -1,0 +1,47 @@
+"""Describe a diagnostic's code, with a wrong and a right example. Without a code, list them all."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Final
+
+import slangpy
+from slangpy.base.codes import Code
+from slangpy.cli.arguments import UsageError, did_you_mean, warning_codes
+
+USAGE: Final = "slangc explain [CODE]"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="as shown in [brackets]")
+
+
+def run(arguments: Namespace) -> int:
+    codes = [code.value for code in Code]
+    warnings = warning_codes()
+    if arguments.code is None:
+        errors = [code for code in codes if code not in warnings]
+        sys.stdout.write(f"Errors\n{_table(errors)}\nWarnings\n{_table(warnings)}")
+        return 0
+    code = arguments.code.strip("[]").lower()
+    if code not in codes:
+        advice = did_you_mean(code, codes) or "; 'slangc explain' lists them"
+        raise UsageError(f"no diagnostic has the code '{code}'{advice}")
+    kind = f"warning; -Wno-{code} turns it off" if code in warnings else "error"
+    sys.stdout.write(f"{code} ({kind})\n\n{explanation_of(code)}")
+    return 0
+
+
+def explanation_of(code: str) -> str:
+    # A native module's own __file__ can be wrong.
+    folder = os.path.join(os.path.dirname(slangpy.__file__), "cli", "explanations")
+    with open(os.path.join(folder, f"{code}.txt"), encoding="utf-8") as file:
+        return file.read()
+
+
+def summary_of(code: str) -> str:
+    return explanation_of(code).partition("\n")[0]
+
+
+def _table(codes: list[str]) -> str:
+    return "".join([f"  {code.ljust(24)}{summary_of(code)}\n" for code in codes])
