@@ -1,0 +1,1 @@
+"""A typed tree, of either language, as GLSL text."""

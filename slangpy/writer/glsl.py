@@ -1,0 +1,232 @@
+"""Linked stages as GLSL 1.20 or GLSL ES 1.00.
+
+Writing starts at the entry point. Each function or global that some text names is written in its
+turn, so the result holds only what is reached. The pieces are then put in order: directives,
+structs, globals as the source had them, and functions, each before those that call it.
+"""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log, Stop
+from slangpy.base.source import NOWHERE
+from slangpy.linker.stage import Stage
+from slangpy.tree import primitives
+from slangpy.tree.operations import Function, Operation, Storage, Variable, constant, reference
+from slangpy.tree.types import ArrayType, Base
+from slangpy.writer import build, text
+from slangpy.writer.expressions import Expressions
+from slangpy.writer.module import Module
+from slangpy.writer.names import Names
+from slangpy.writer.rewriter import Rewriter
+from slangpy.writer.statements import Statements
+from slangpy.writer.symbols import TEXTURE_COORDINATES, Symbols
+from slangpy.writer.types import Types
+
+_SECTIONS: Final = (Storage.CONST, Storage.UNIFORM, Storage.INPUT, Storage.OUTPUT, Storage.GLOBAL)
+_CLAMPED: Final = ("gl_FrontColor", "gl_FrontSecondaryColor")
+
+
+def write_glsl(stages: list[Stage], es: bool, log: Log) -> list[str]:
+    """The text of one stage, or of a vertex stage and the fragment stage that it is linked to."""
+    names = Names()
+    writers = [StageWriter(Module(stage, es, names, log)) for stage in stages]
+    errors = log.errors
+    for writer in writers[::-1]:
+        writer.write(writers[1] if writer is not writers[-1] else None)
+    if log.errors > errors:
+        raise Stop
+    names.settle()
+    return [text.wrap_lines(names.fill(writer.assemble())) for writer in writers]
+
+
+class StageWriter:
+    def __init__(self, module: Module) -> None:
+        module.stage.size_arrays()
+        self._module = module
+        self._types = Types(module)
+        self.symbols = Symbols(module, self._types)
+        self._rewriter = Rewriter(module)
+        self._entry = module.stage.entry
+        self._declarations: dict[Variable, str] = {}
+        self._starts: dict[Variable, list[str]] = {}  # initialisers that main must begin with
+        self._heads: dict[Function, str] = {}
+        self._bodies: dict[Function, list[str]] = {}
+        self._callees: dict[Function, list[Function]] = {self._entry: []}
+        self._redeclarations: list[str] = []
+
+    def _expressions(self) -> Expressions:
+        return Expressions(self._module, self._types, self.symbols, self._rewriter)
+
+    def write(self, next_stage: "StageWriter | None") -> None:
+        module = self._module
+        symbols = self.symbols
+        self._write_function(self._entry)
+        for variable in module.stage.globals.values():
+            if self._is_needed_unnamed(variable, next_stage):
+                symbols.variable(variable, variable.span)
+        while symbols.unwritten_functions or symbols.unwritten_globals:
+            if symbols.unwritten_functions:
+                self._write_function(symbols.unwritten_functions.pop())
+            else:
+                self._write_global(symbols.unwritten_globals.pop())
+        self._redeclare_builtins()
+
+    def _is_needed_unnamed(self, variable: Variable, next_stage: "StageWriter | None") -> bool:
+        """An initialiser may have effects, and a varying that is read must be declared."""
+        if variable.storage is Storage.OUTPUT and not variable.is_builtin:
+            if next_stage is None:
+                return True
+            return variable.name in [each.name for each in next_stage.symbols.globals]
+        return variable.initializer is not None and not self._module.is_pure(variable.initializer)
+
+    def _write_function(self, function: Function) -> None:
+        module = self._module
+        module.call_site = self.symbols.call_sites.get(function, NOWHERE)
+        result = "void"
+        if function.result.has_sampler:
+            module.refuse(function.span, "way to return a sampler")
+        elif not module.lacks_value(function.result):
+            result = self._types.whole(function.result, function.precision, function.span)
+        writer = Statements(self._expressions())
+        is_entry = function is self._entry
+        parameters, body = writer.function(function, self._color_clamps() if is_entry else [])
+        name = "main" if is_entry else self.symbols.functions[function].mark
+        self._heads[function] = f"{result} {name}({parameters}) {{"
+        self._bodies[function] = body
+        self._callees[function] = writer.expressions.callees
+        module.call_site = NOWHERE
+
+    def _color_clamps(self) -> list[Operation]:
+        """GL clamps the built-in colours, but not the varyings that stand in for them."""
+        clamps: list[Operation] = []
+        for name in _CLAMPED if self._module.es else ():
+            color = self._module.stage.globals.get(name)
+            if color is not None and color.first_write != NOWHERE:
+                value = build.apply(primitives.SATURATE, color.type, [reference(color, NOWHERE)])
+                clamps.append(build.assign(color, value))
+        return clamps
+
+    def _write_global(self, variable: Variable) -> None:
+        module = self._module
+        span = variable.span
+        name = self.symbols.globals[variable].mark
+        declaration = self._types.declaration(variable.type, name, variable.precision, span)
+        value = variable.initializer
+        # Stages must agree on a uniform's value to the last bit, so it is not left to the driver.
+        if variable.value is not None and (value is None or variable.storage is Storage.UNIFORM):
+            value = constant(variable.type, variable.value, span)
+        if variable.storage is Storage.UNIFORM:
+            declaration = "uniform " + declaration
+            if value is not None and (module.es or not value.is_constant):
+                message = f"{module.dialect} cannot initialise the uniform '{variable.name}'"
+                module.log.warning(Code.NON_PORTABLE, span, message).help("set it from outside")
+                value = None
+        elif variable.storage is Storage.INPUT or variable.storage is Storage.OUTPUT:
+            declaration = self._qualifiers(variable) + declaration
+        elif value is not None and (not value.is_constant or module.lacks_value(variable.type)):
+            writer = Statements(self._expressions())
+            self._starts[variable] = writer.alone(build.assign(variable, value))
+            self._callees[self._entry] += writer.expressions.callees
+            value = None
+        elif variable.storage is Storage.CONST:
+            declaration = "const " + declaration
+        if value is not None:
+            written = self._expressions().write(value)
+            declaration = text.assignment(text.word(declaration), "=", written).flat()
+        self._declarations[variable] = declaration + ";"
+
+    def _qualifiers(self, variable: Variable) -> str:
+        module = self._module
+        type = variable.type
+        is_attribute = module.is_vertex and variable.storage is Storage.INPUT
+        storage = "attribute" if is_attribute else "varying"
+        single = type.element if isinstance(type, ArrayType) and not is_attribute else type
+        if variable.storage is Storage.OUTPUT and not module.is_vertex:
+            module.refuse(variable.span, f"fragment output like '{variable.name}'")
+        elif single.base is not Base.FLOAT or module.lacks_matrix(single):
+            module.refuse(variable.span, f"{storage} of type '{type}'")
+        elif variable.centroid and module.es:
+            module.refuse(variable.span, "centroid varyings")
+        if is_attribute:
+            return "attribute "
+        return f"{'invariant ' * variable.invariant}{'centroid ' * variable.centroid}varying "
+
+    def _redeclare_builtins(self) -> None:
+        module = self._module
+        lines = self._redeclarations
+        for variable in module.stage.globals.values():
+            name = variable.name
+            if not variable.is_builtin:
+                continue
+            if name == TEXTURE_COORDINATES and self.symbols.needs_coordinate_count:
+                lines.append(
+                    f"varying {self._types.declaration(variable.type, name, '', NOWHERE)};"
+                )
+            elif name == "gl_FragCoord":
+                self._redeclare_fragment_coord(variable)
+            # Only ES lets a fragment shader's results be invariant, and it lacks the old varyings.
+            is_result = variable.storage is Storage.OUTPUT and not module.is_vertex
+            is_special = name in ("gl_Position", "gl_PointSize", "gl_FragCoord", "gl_PointCoord")
+            if variable.invariant and (is_special or is_result == module.es):
+                lines.append(f"invariant {name};")
+
+    def _redeclare_fragment_coord(self, variable: Variable) -> None:
+        module = self._module
+        units = module.stage.units
+        words = ["origin_upper_left"] * any([unit.origin_upper_left for unit in units])
+        words += ["pixel_center_integer"] * any([unit.pixel_center_integer for unit in units])
+        if words and module.es and variable.first_read != NOWHERE:
+            module.refuse(variable.span or variable.first_read, f"'{words[0]}' for gl_FragCoord")
+        elif words and not module.es:
+            module.extensions.add("GL_ARB_fragment_coord_conventions")
+            self._redeclarations.append(f"layout({', '.join(words)}) in vec4 gl_FragCoord;")
+
+    def assemble(self) -> str:
+        """The whole text, once the names are settled."""
+        module = self._module
+        units = module.stage.units
+        directives = [f"#version {100 if module.es else 120}"]
+        directives += [f"#extension {name} : require" for name in sorted(module.extensions)]
+        if not all([unit.optimize for unit in units]):
+            directives.append("#pragma optimize(off)")
+        paragraphs = [directives, self._types.default_precisions(), self._redeclarations]
+        paragraphs += [[definition] for definition in self._types.definitions]
+
+        ordered = self._in_source_order()
+        for storage in _SECTIONS:
+            paragraphs.append(
+                [line for v in ordered if v.storage is storage for line in self._declared(v)]
+            )
+        start = [line for variable in ordered for line in self._starts.get(variable, [])]
+        self._bodies[self._entry] = start + self._bodies[self._entry]
+        order: dict[Function, bool] = {}
+        self._add_callees_first(self._entry, order)
+        for function in order:
+            paragraphs.append([self._heads[function], *self._bodies[function], "}"])
+        return "\n\n".join(["\n".join(lines) for lines in paragraphs if lines]) + "\n"
+
+    def _in_source_order(self) -> list[Variable]:
+        """The globals that were reached. Those that the writer added come first."""
+        declared = [variable for unit in self._module.stage.units for variable in unit.globals]
+        numbers: dict[Variable, int] = {}
+        for number, variable in enumerate(declared):
+            shared = self.symbols.shared(variable)
+            if shared not in numbers or variable.initializer is not None:
+                numbers[shared] = number
+        return sorted(self.symbols.globals, key=lambda variable: numbers.get(variable, -1))
+
+    def _declared(self, variable: Variable) -> list[str]:
+        """A declaration, after a word on its name if the application will not find it."""
+        name = self.symbols.globals[variable]
+        is_known_outside = variable.storage in (Storage.UNIFORM, Storage.INPUT, Storage.OUTPUT)
+        lines = [self._declarations[variable]]
+        if name.text != name.original and is_known_outside and name.original.isidentifier():
+            lines.insert(0, f"// '{name.original}' in the source:")
+        return lines
+
+    def _add_callees_first(self, function: Function, order: dict[Function, bool]) -> None:
+        for callee in self._callees[function]:
+            if callee not in order:
+                self._add_callees_first(callee, order)
+        order[function] = True

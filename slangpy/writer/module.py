@@ -1,0 +1,93 @@
+"""What the parts of the writer share while they write one stage."""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.options import VERTEX
+from slangpy.base.source import NOWHERE, Span
+from slangpy.linker.stage import Stage
+from slangpy.tree.operations import Function, Kind, Operation, Storage
+from slangpy.tree.types import Type
+from slangpy.writer.names import Names, Scopes
+
+_EFFECTS: Final = (Kind.ASSIGN, Kind.UPDATE, Kind.POST_UPDATE, Kind.DECLARE, Kind.UNSUPPORTED)
+
+
+class Module:
+    def __init__(self, stage: Stage, es: bool, names: Names, log: Log) -> None:
+        self.stage = stage
+        self.is_vertex = stage.name == VERTEX
+        self.es = es
+        self.dialect = "GLSL ES 1.00" if es else "GLSL 1.20"
+        self.log = log
+        self.names = names
+        self.scopes = Scopes(names)
+        self.extensions: set[str] = set()
+        # A built-in's definition has no place in the source, so the call of it stands in.
+        self.call_site = NOWHERE
+        self._refused: set[str] = set()
+        self._is_pure: dict[Operation, bool] = {}
+        self._differentiates: dict[Operation, bool] = {}
+        self._is_pure_function: dict[Function, bool] = {}
+
+    def refuse(self, span: Span, feature: str, help: str | None = None) -> None:
+        """Report, where it is first needed, something that the target lacks."""
+        if feature not in self._refused:
+            self._refused.add(feature)
+            place = self.call_site or span or self.stage.entry.span or self.stage.units[0].start
+            self.log.error(Code.INEXPRESSIBLE, place, f"{self.dialect} has no {feature}").help(help)
+
+    def lacks_matrix(self, type: Type) -> bool:
+        """ES has only square matrices. Any other is written as a struct of its columns."""
+        return self.es and type.is_matrix and type.rows != type.columns
+
+    def lacks_value(self, type: Type) -> bool:
+        """In ES, what holds an array cannot be made, assigned, compared or returned whole."""
+        return self.es and type.has_array
+
+    def is_pure(self, operation: Operation) -> bool:
+        """Whether an expression changes nothing, so that it can be moved or left out."""
+        if operation.is_constant or operation.kind is Kind.VARIABLE:
+            return True
+        known = self._is_pure.get(operation)
+        if known is None:
+            known = operation.kind not in _EFFECTS and self._calls_purely(operation.function)
+            for child in operation.children:
+                known = known and self.is_pure(child)
+            self._is_pure[operation] = known
+        return known
+
+    def differentiates(self, operation: Operation) -> bool:
+        """Whether a pure expression needs the values that neighbouring pixels have."""
+        known = self._differentiates.get(operation)
+        if known is None:
+            function = operation.function
+            known = function is not None and function.needs_neighbours
+            known = known or (
+                operation.primitive is not None and operation.primitive.needs_neighbours
+            )
+            for child in operation.children:
+                known = known or self.differentiates(child)
+            self._differentiates[operation] = known
+        return known
+
+    def _calls_purely(self, function: Function | None) -> bool:
+        if function is None:
+            return True
+        if function not in self._is_pure_function:
+            self._is_pure_function[function] = (
+                function.is_builtin
+                and all([parameter.storage is Storage.IN for parameter in function.parameters])
+                and (function.body is None or not _discards(function.body))
+            )
+        return self._is_pure_function[function]
+
+
+def _discards(operation: Operation) -> bool:
+    function = operation.function
+    if function is not None and function.body is not None and _discards(function.body):
+        return True
+    if operation.kind is Kind.DISCARD or operation.kind is Kind.UNSUPPORTED:
+        return True
+    return any([_discards(child) for child in operation.children])

@@ -1,0 +1,162 @@
+"""Primitives in terms of GLSL's operators and functions.
+
+Those take floats, and scalars or vectors. So ints and bools are converted there and back, and a
+matrix is taken a column at a time.
+"""
+
+from typing import Final
+
+from slangpy.tree import primitives as p
+from slangpy.tree.operations import Kind, Operation
+from slangpy.tree.primitives import Primitive, Shape
+from slangpy.tree.types import BOOL, FLOAT, Base, Type, element_of, vector_of
+from slangpy.writer.build import apply, builtin, construct, node, number, part, spread, with_base
+from slangpy.writer.module import Module
+
+OPERATORS: Final = {
+    p.NEGATE: "-",
+    p.NOT: "!",
+    p.ADD: "+",
+    p.SUBTRACT: "-",
+    p.MULTIPLY: "*",
+    p.DIVIDE: "/",
+    p.QUOTIENT: "/",
+    p.LESS: "<",
+    p.LESS_EQUAL: "<=",
+    p.GREATER: ">",
+    p.GREATER_EQUAL: ">=",
+    p.EQUAL: "==",
+    p.NOT_EQUAL: "!=",
+}
+# Any other is GLSL's function of the same name.
+_FUNCTIONS: Final = {
+    p.RSQ: "inversesqrt",
+    p.DDX: "dFdx",
+    p.DDY: "dFdy",
+    p.NOISE: "noise1",
+    p.LESS: "lessThan",
+    p.LESS_EQUAL: "lessThanEqual",
+    p.GREATER: "greaterThan",
+    p.GREATER_EQUAL: "greaterThanEqual",
+    p.NOT_EQUAL: "notEqual",
+}
+_LOGICAL: Final = {p.MIN: Kind.AND, p.MULTIPLY: Kind.AND, p.MAX: Kind.OR, p.ADD: Kind.OR}
+_EXACT_ON_INTS: Final = (p.NEGATE, p.ADD, p.SUBTRACT, p.MULTIPLY, p.QUOTIENT, p.MAD)
+
+
+def is_operator(
+    module: Module, primitive: Primitive, type: Type, operands: list[Operation]
+) -> bool:
+    """Whether one of GLSL's operators is the primitive, on operands of these types."""
+    first = operands[0].type
+    last = operands[-1].type
+    if primitive not in OPERATORS or first.base is not last.base or module.lacks_matrix(type):
+        return False
+    if primitive.is_test:
+        if primitive is p.NOT:
+            return type is BOOL and first is BOOL
+        return type is BOOL and (first.is_numeric or primitive.commutes)
+    if primitive is p.MULTIPLY and first.is_matrix and last.is_matrix:
+        return False
+    if primitive is (p.DIVIDE if type.base is Base.INT else p.QUOTIENT):
+        return False
+    return type.is_numeric and type.base is first.base and (type is first or type is last)
+
+
+def needs_simple_operands(module: Module, operation: Operation) -> bool:
+    """Whether `expand` would repeat an operand, skip one, or change their order."""
+    primitive = operation.primitive
+    type = operation.type
+    if type.is_matrix:
+        return module.lacks_matrix(type) or primitive is not p.MULTIPLY
+    if primitive is p.TRUNC or (primitive is p.QUOTIENT and type.base is Base.FLOAT):
+        return True
+    if primitive is p.SELECT or primitive is p.IF_NEGATIVE:
+        if operation.children[0].type.is_vector:
+            return True
+    elif primitive is not p.LERP and not (type is BOOL and primitive in _LOGICAL):
+        return False
+    operands = operation.children
+    if primitive is p.LERP:
+        return not all([module.is_pure(operand) for operand in operands])
+    # A derivative is undefined on a path that only some pixels take.
+    return not all([module.is_pure(o) and not module.differentiates(o) for o in operands[1:]])
+
+
+def expand(module: Module, operation: Operation) -> Operation:
+    """One step towards GLSL, for a primitive that is neither an operator nor a lookup."""
+    primitive = operation.primitive
+    assert primitive is not None
+    type = operation.type
+    operands = operation.children
+    if type.is_matrix:
+        if not needs_simple_operands(module, operation):
+            return builtin("matrixCompMult", type, operands)
+        return _by_parts(primitive, type, operands, type.columns)
+    if primitive is p.SELECT or primitive is p.IF_NEGATIVE:
+        return _choice(primitive, type, operands)
+    if primitive.is_test:
+        return construct(type, [_test(primitive, type.rows, operands)])
+    if type is BOOL and primitive in _LOGICAL:
+        return node(_LOGICAL[primitive], BOOL, [with_base(o, Base.BOOL) for o in operands])
+
+    base = Base.FLOAT
+    if primitive in _EXACT_ON_INTS and all([o.type.base is not Base.FLOAT for o in operands]):
+        base = Base.INT
+    operands = [with_base(operand, base) for operand in operands]
+    rows = max([operand.type.rows for operand in operands])
+    return construct(type, [_arithmetic(primitive, vector_of(base, rows), operands)])
+
+
+def _by_parts(primitive: Primitive, type: Type, operands: list[Operation], count: int) -> Operation:
+    parts = [[part(operand, index) for operand in operands] for index in range(count)]
+    return construct(type, [apply(primitive, element_of(type), each) for each in parts])
+
+
+def _choice(primitive: Primitive, type: Type, operands: list[Operation]) -> Operation:
+    condition = operands[0]
+    if condition.type.is_vector:
+        return _by_parts(primitive, type, operands, type.rows)
+    if primitive is p.IF_NEGATIVE:
+        condition = apply(p.LESS, BOOL, [condition, number(0.0, condition.type)])
+    sides = [construct(type, [side]) for side in operands[1:]]
+    return node(Kind.SELECT, type, [construct(BOOL, [condition]), *sides])
+
+
+def _test(primitive: Primitive, rows: int, operands: list[Operation]) -> Operation:
+    bases = [operand.type.base for operand in operands]
+    if primitive is p.NOT or (primitive.commutes and bases.count(Base.BOOL) == 2):
+        base = Base.BOOL
+    else:
+        base = Base.FLOAT if Base.FLOAT in bases else Base.INT
+    operands = [construct(vector_of(base, rows), [operand]) for operand in operands]
+    if rows == 1:
+        return apply(primitive, BOOL, operands)
+    return builtin(_FUNCTIONS.get(primitive, primitive.name), vector_of(Base.BOOL, rows), operands)
+
+
+def _arithmetic(primitive: Primitive, type: Type, operands: list[Operation]) -> Operation:
+    """`type` is that of the widest operand."""
+    first = operands[0]
+    if primitive is p.QUOTIENT and type.base is Base.FLOAT:
+        return apply(p.TRUNC, type, [apply(p.DIVIDE, type, operands)])
+    if primitive in OPERATORS:
+        return apply(primitive, type, operands)
+    if primitive is p.MAD:
+        factors = operands[:2]
+        widest = first.type if first.type.is_vector else factors[1].type
+        return apply(p.ADD, type, [apply(p.MULTIPLY, widest, factors), operands[2]])
+    if primitive is p.RCP:
+        return apply(p.DIVIDE, type, [number(1.0), first])
+    if primitive is p.SATURATE:
+        return builtin("clamp", type, [first, number(0.0), number(1.0)])
+    if primitive is p.TRUNC:
+        size = builtin("floor", type, [builtin("abs", type, operands)])
+        return apply(p.MULTIPLY, type, [builtin("sign", type, operands), size])
+    wide = [spread(operand, type.rows) for operand in operands]
+    if primitive is p.LERP:
+        return builtin("mix", type, [wide[2], wide[1], first])
+    if primitive is p.MIN or primitive is p.MAX or primitive is p.MOD:
+        wide[1] = operands[1]
+    result = FLOAT if primitive.shape is Shape.REDUCTION else type
+    return builtin(_FUNCTIONS.get(primitive, primitive.name), result, wide)

@@ -1,0 +1,274 @@
+"""Rewrites an operation that the target cannot spell into others that are nearer to it.
+
+The writer asks at each node, from the top down, until the answer is the node itself. The source's
+tree is never changed. Where a rewrite would repeat an operand or reorder effects, the operation is
+moved into a helper function, whose parameters can be used freely:
+
+    trunc(f(x))    float trunc(float a) { return sign(a) * floor(abs(a)); }  ...  trunc(f(x))
+"""
+
+from typing import Final
+
+from slangpy.base.source import NOWHERE
+from slangpy.tree import primitives as p
+from slangpy.tree.constants import Evaluator
+from slangpy.tree.operations import (
+    Function,
+    Kind,
+    Operation,
+    Storage,
+    Variable,
+    constant,
+    reference,
+)
+from slangpy.tree.primitives import Shape
+from slangpy.tree.types import BOOL, FLOAT, INT, VOID, Base, element_of, vector_of
+from slangpy.writer import build
+from slangpy.writer.build import apply, builtin, construct, is_simple, like, node, number, part
+from slangpy.writer.module import Module
+from slangpy.writer.primitives import expand, is_operator, needs_simple_operands
+from slangpy.writer.textures import adapt_shadow, expand_lookup, repeats_coordinates
+from slangpy.writer.words import DESKTOP_FUNCTIONS, ES_FUNCTIONS, is_lookup
+
+# Intrinsics of HLSL that GLSL has too, when their operands are float scalars or vectors.
+_SHARED: Final = (
+    "acos asin atan ceil clamp degrees distance exp faceforward fwidth length log radians reflect "
+    "refract step tan"
+)
+_IN_GLSL: Final = {"atan2": "atan", **{name: name for name in _SHARED.split()}}
+_ACCESSES: Final = (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX)
+
+
+class Rewriter:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._helpers: dict[str, Function] = {}
+        self.evaluator = Evaluator(module.log)
+
+    def rewrite(self, operation: Operation) -> Operation:
+        """An operation whose outermost step the target has."""
+        while True:
+            nearer = self._step(operation)
+            if nearer is operation:
+                return operation
+            # What was a constant expression must stay one, and a helper's call is none.
+            if operation.is_constant and operation.kind is not Kind.CONSTANT:
+                nearer = constant(operation.type, self.evaluator.value(operation), operation.span)
+            elif nearer.span == NOWHERE:
+                nearer.span = nearer.point = operation.span
+            operation = nearer
+
+    def _step(self, operation: Operation) -> Operation:
+        kind = operation.kind
+        operands = operation.children
+        if kind is Kind.PRIMITIVE:
+            return self._primitive(operation)
+        if kind is Kind.CALL:
+            return self._call(operation)
+        if kind is Kind.CONSTRUCT:
+            return self._construct(operation)
+        if kind is Kind.PRODUCT:
+            return self._product(operation)
+        if kind is Kind.UPDATE or kind is Kind.POST_UPDATE:
+            return self._update(operation)
+        if kind is Kind.SWIZZLE and operands[0].type.is_scalar:
+            return construct(operation.type, operands)
+        if kind is Kind.SEQUENCE and self._module.is_pure(operands[0]):
+            return operands[1]
+        if kind is Kind.INDEX and self._module.lacks_matrix(operands[0].type):
+            return self._column(operation)
+        if operation.is_constant and operands and self._module.lacks_value(operands[0].type):
+            return constant(operation.type, self.evaluator.value(operation), operation.span)
+        return operation
+
+    def _helper(self, name: str, operation: Operation, writes_first: bool = False) -> Operation:
+        """A call of a function that does nothing but this operation."""
+        types = [operand.type for operand in operation.children]
+        key = f"{name} {operation.type} {[type.name for type in types]}"
+        function = self._helpers.get(key)
+        if function is None:
+            parameters = [
+                Variable("abcdefghijklmnop"[index], type, Storage.IN, NOWHERE)
+                for index, type in enumerate(types)
+            ]
+            if writes_first:
+                parameters[0].storage = Storage.INOUT
+            value = like(operation, [reference(each, NOWHERE) for each in parameters], NOWHERE)
+            function = self._helpers[key] = Function(name, operation.type, parameters, NOWHERE)
+            function.body = node(Kind.BLOCK, VOID, [node(Kind.RETURN, VOID, [value])])
+            function.is_builtin = True
+        return build.call(function, operation.children)
+
+    def _wants_helper(self, operation: Operation) -> bool:
+        """Even simple operands are not repeated in the user's functions, which stay short."""
+        return not (self._module.call_site and all([is_simple(o) for o in operation.children]))
+
+    def _primitive(self, operation: Operation) -> Operation:
+        module = self._module
+        primitive = operation.primitive
+        assert primitive is not None
+        if is_operator(module, primitive, operation.type, operation.children):
+            return operation
+        if primitive.shape is Shape.TEXTURE:
+            if repeats_coordinates(module, operation):
+                return self._helper(primitive.name, operation)
+            return expand_lookup(module, operation)
+        if needs_simple_operands(module, operation) and self._wants_helper(operation):
+            return self._helper(primitive.name, operation)
+        return expand(module, operation)
+
+    def _update(self, update: Operation) -> Operation:
+        module = self._module
+        target, operand = update.children
+        primitive = update.primitive
+        if primitive is None:
+            if not (module.lacks_matrix(target.type) or module.lacks_matrix(operand.type)):
+                return update
+        elif not primitive.is_test and is_operator(module, primitive, target.type, update.children):
+            return update
+        if update.kind is Kind.POST_UPDATE:
+            module.refuse(update.point, f"postfix operators on '{target.type}'")
+        if not (is_simple(target) and module.is_pure(operand)):
+            return self._helper(f"{primitive.name if primitive else 'product'}_to", update, True)
+        value = node(Kind.PRIMITIVE if primitive else Kind.PRODUCT, target.type, update.children)
+        value.primitive = primitive
+        return node(Kind.ASSIGN, target.type, [target, value])
+
+    def _construct(self, operation: Operation) -> Operation:
+        module = self._module
+        type = operation.type
+        arguments = operation.children
+        if len(arguments) == 1 and arguments[0].type is type:
+            return arguments[0]
+        if not type.is_basic:
+            return operation
+        if len(arguments) == 1 and arguments[0].kind is Kind.CONSTANT:
+            operation = like(operation, arguments, operation.span)
+            return constant(type, self.evaluator.value(operation), operation.span)
+        if type.is_matrix and [a.type for a in arguments] == [element_of(type)] * type.columns:
+            return operation
+        matrices = [argument.type for argument in arguments if argument.type.is_matrix]
+        if not any([module.lacks_matrix(each) for each in [type, *matrices]]) and not (
+            type.is_matrix and matrices and len(arguments) > 1
+        ):
+            return operation
+        if self._wants_helper(operation):
+            return self._helper(f"make_{type}", operation)
+        rows = type.rows
+        columns = [list(range(start, start + rows)) for start in range(0, type.size, rows)]
+        return construct(type, [build.gather(type, arguments, column) for column in columns])
+
+    def _product(self, product: Operation) -> Operation:
+        type = product.type
+        left, right = product.children
+        if left.type.is_vector and right.type.is_vector:
+            return builtin("dot", FLOAT, product.children)
+        if not (self._module.lacks_matrix(left.type) or self._module.lacks_matrix(right.type)):
+            return product
+        if self._wants_helper(product):
+            return self._helper("product", product)
+        if right.type.is_matrix:
+            columns = [part(right, column) for column in range(right.type.columns)]
+            return construct(
+                type, [node(Kind.PRODUCT, element_of(type), [left, c]) for c in columns]
+            )
+        total = apply(p.MULTIPLY, type, [part(left, 0), part(right, 0)])
+        for column in range(1, left.type.columns):
+            term = apply(p.MULTIPLY, type, [part(left, column), part(right, column)])
+            total = apply(p.ADD, type, [total, term])
+        return total
+
+    def _column(self, access: Operation) -> Operation:
+        """An index into a matrix that is written as a struct."""
+        matrix, index = access.children
+        if index.is_constant:
+            field = node(Kind.FIELD, access.type, [matrix])
+            field.picks = [int(self.evaluator.scalar(index))]
+            return field
+        if self._wants_helper(access):
+            return self._helper("column", access)
+        choice = part(matrix, matrix.type.columns - 1)
+        for column in range(matrix.type.columns - 2, -1, -1):
+            test = apply(p.EQUAL, BOOL, [index, number(float(column), INT)])
+            choice = node(Kind.SELECT, access.type, [test, part(matrix, column), choice])
+        return choice
+
+    def _call(self, call: Operation) -> Operation:
+        module = self._module
+        function = call.function
+        assert function is not None
+        name = function.name
+        if not function.library:
+            return call
+        if function.library == build.GLSL and is_lookup(name):
+            return adapt_shadow(module, name, call)
+        if is_native(module, function):
+            return call
+        if name in _IN_GLSL and _takes_like_floats(function):
+            return builtin(_IN_GLSL[name], call.type, call.children)
+        if name in ("any", "all") and _takes_bools(function):
+            return builtin(name, BOOL, call.children)
+        return self._inlined(call, function)
+
+    def _inlined(self, call: Operation, function: Function) -> Operation:
+        """A built-in that is one operation on its parameters, as that operation."""
+        statements = [] if function.body is None else function.body.children
+        if len(statements) != 1 or statements[0].kind is not Kind.RETURN:
+            return call
+        value = statements[0].children[0]
+        used: list[Variable] = []
+        if not all([_collect_uses(each, used) for each in value.children or [value]]):
+            return call
+        if any([parameter.storage is not Storage.IN for parameter in function.parameters]):
+            return call
+        if used != function.parameters:
+            for parameter, argument in zip(function.parameters, call.children, strict=True):
+                if not self._module.is_pure(argument):
+                    return call
+                if used.count(parameter) > 1 and not is_simple(argument):
+                    return call
+        if value.kind in (Kind.AND, Kind.OR, Kind.SELECT) or len(used) > len(call.children) + 1:
+            return call
+        return _substitute(value, dict(zip(function.parameters, call.children, strict=True)), call)
+
+
+def is_native(module: Module, function: Function) -> bool:
+    """Whether a function is one of the target's own."""
+    if function.library != build.GLSL:
+        return False
+    if function.body is None or is_lookup(function.name):
+        return True
+    known = ES_FUNCTIONS if module.es else DESKTOP_FUNCTIONS
+    return function.name in known and not module.lacks_matrix(function.result)
+
+
+def _takes_like_floats(function: Function) -> bool:
+    types = [parameter.type for parameter in function.parameters]
+    if function.name == "refract" and types.pop() is not FLOAT:
+        return False
+    wanted = vector_of(Base.FLOAT, types[0].rows)
+    return types.count(wanted) == len(types) and function.result.base is Base.FLOAT
+
+
+def _takes_bools(function: Function) -> bool:
+    type = function.parameters[0].type
+    return type.is_vector and type.base is Base.BOOL
+
+
+def _collect_uses(operand: Operation, used: list[Variable]) -> bool:
+    """List the parameters in an operand, if all that it does is rearrange them."""
+    variable = operand.variable
+    if variable is not None:
+        used.append(variable)
+        return not variable.is_global
+    if operand.kind is Kind.CONSTRUCT or operand.kind in _ACCESSES:
+        return all([_collect_uses(child, used) for child in operand.children])
+    return operand.kind is Kind.CONSTANT
+
+
+def _substitute(value: Operation, given: dict[Variable, Operation], call: Operation) -> Operation:
+    if value.variable is not None:
+        return given[value.variable]
+    if value.kind is Kind.CONSTANT:
+        return constant(value.type, value.value, call.point)
+    return like(value, [_substitute(child, given, call) for child in value.children], call.point)

@@ -1,0 +1,319 @@
+"""Statements and whole functions as lines of text.
+
+An expression that stands alone is taken apart as far as it can be. A sequence becomes statements,
+and in ES an array is copied element by element.
+"""
+
+from typing import Final
+
+from slangpy.base.source import NOWHERE
+from slangpy.tree import primitives
+from slangpy.tree.operations import (
+    Function,
+    Kind,
+    Operation,
+    Storage,
+    Variable,
+    reference,
+    root_of,
+)
+from slangpy.tree.types import BOOL, INT, VOID, ArrayType
+from slangpy.writer import build, text
+from slangpy.writer.expressions import Expressions, count_parts
+from slangpy.writer.text import INDENT
+
+_JUMPS: Final = {Kind.BREAK: "break;", Kind.CONTINUE: "continue;", Kind.DISCARD: "discard;"}
+_DIRECTIONS: Final = {Storage.OUT: "out ", Storage.INOUT: "inout "}
+# Without a cap, deep nesting would take space quadratic in its depth.
+_DEEPEST_INDENT: Final = 12
+
+
+class Statements:
+    """Writes one function, or the initialiser of one global."""
+
+    def __init__(self, expressions: Expressions) -> None:
+        self.expressions = expressions
+        self._module = expressions.module
+        self._scopes = expressions.module.scopes
+        self._lines: list[str] = []
+        self._depth = 1
+        self._function: Function | None = None
+        self._ending: list[Operation] = []
+        self._sampler_depths: dict[Variable, int] = {}
+
+    def function(self, function: Function, ending: list[Operation]) -> tuple[str, list[str]]:
+        """The list of parameters, and the body. `ending` is done on every way out."""
+        assert function.body is not None
+        self._function = function
+        self._ending = ending
+        self._scopes.open()
+        parameters: list[str] = []
+        for parameter in function.parameters:
+            direction = _DIRECTIONS.get(parameter.storage, "const " * parameter.is_read_only)
+            parameters.append(direction + self._introduce(parameter))
+        self._statements(function.body)
+        last = function.body.children[-1:]
+        for statement in [] if last and last[0].kind is Kind.RETURN else ending:
+            self._statement(statement)
+        self._scopes.close()
+        return ", ".join(parameters), self._body()
+
+    def alone(self, statement: Operation) -> list[str]:
+        """Lines that can be put anywhere in a function, since they leave no name behind."""
+        self._scopes.open()
+        self._statement(statement)
+        if self._scopes.close() or self.expressions.hoisted:
+            return [INDENT + line for line in ["{", *self._body(), "}"]]
+        return self._lines
+
+    def _body(self) -> list[str]:
+        return [f"{INDENT}{line};" for line in self.expressions.hoisted] + self._lines
+
+    def _line(self, line: str) -> None:
+        self._lines.append(INDENT * min(self._depth, _DEEPEST_INDENT) + line)
+
+    def _text(self, expression: Operation) -> str:
+        return self.expressions.write(expression).flat()
+
+    def _statements(self, body: Operation) -> None:
+        for statement in body.children if body.kind is Kind.BLOCK else [body]:
+            self._statement(statement)
+
+    def _nested(self, opening: str, body: Operation, has_scope: bool = True) -> None:
+        """The caller closes the brace."""
+        self._line(opening)
+        self._depth += 1
+        if has_scope:
+            self._scopes.open()
+        self._statements(body)
+        if has_scope:
+            self._scopes.close()
+        self._depth -= 1
+
+    def _statement(self, statement: Operation) -> None:
+        kind = statement.kind
+        parts = statement.children
+        if kind is Kind.DECLARE:
+            assert statement.variable is not None
+            self._declare(statement.variable, parts[0] if parts else None)
+        elif kind is Kind.ASSIGN:
+            self._assign(statement)
+        elif kind is Kind.IF or (kind is Kind.SELECT and statement.type is VOID):
+            self._if(statement)
+        elif kind is Kind.BLOCK and any([_declares(part) for part in parts]):
+            self._nested("{", statement)
+            self._line("}")
+        elif kind is Kind.BLOCK or kind is Kind.SEQUENCE:
+            for part in parts:
+                self._statement(part)
+        elif kind is Kind.FOR:
+            self._for(statement)
+        elif kind is Kind.DO:
+            self._nested("do {", parts[0])
+            self._line(f"}} while ({self._text(parts[1])});")
+        elif kind is Kind.RETURN:
+            self._return(parts[0] if parts else None)
+        elif kind in _JUMPS:
+            self._line(_JUMPS[kind])
+        elif kind is Kind.CALL and self._module.lacks_value(statement.type):
+            self._line(self.expressions.call(statement).flat() + ";")
+        elif not self._module.is_pure(statement):
+            self._line(self._text(statement) + ";")
+
+    def _peeled(self, value: Operation) -> Operation:
+        """The result of a sequence, once the rest of it has been written as statements."""
+        while value.kind is Kind.SEQUENCE and not value.is_constant:
+            self._statement(value.children[0])
+            value = value.children[1]
+        return value
+
+    def _introduce(self, variable: Variable) -> str:
+        """Bring a local into scope, and give its declaration."""
+        types = self.expressions.types
+        declaration = types.declaration(variable.type, "?", variable.precision, variable.span)
+        name = self._scopes.declare_local(variable.name or "unused")
+        self.expressions.locals[variable] = name
+        return declaration.replace("?", name.mark)
+
+    def _declare(self, variable: Variable, value: Operation | None) -> None:
+        if value is not None:
+            value = self._peeled(value)
+        if variable.type.has_sampler:
+            self._sampler_depths[variable] = self._depth
+            if value is not None:
+                self._alias(variable, value)
+        elif value is not None and self._module.lacks_value(variable.type):
+            self._line(self._introduce(variable) + ";")
+            self._copy(reference(variable, variable.span), value)
+        else:
+            self._line(self._declaration(variable, value) + ";")
+
+    def _declaration(self, variable: Variable, value: Operation | None) -> str:
+        declaration = self._introduce(variable)
+        if value is None:
+            return declaration
+        if variable.storage is Storage.CONST and value.is_constant:
+            declaration = "const " + declaration
+        return text.assignment(text.word(declaration), "=", self.expressions.write(value)).flat()
+
+    def _alias(self, variable: Variable, value: Operation) -> None:
+        aliases = self.expressions.aliases
+        fixed = _resolved(value, aliases)
+        if fixed is None:
+            self._module.refuse(value.point, "way to choose a sampler while it runs")
+        aliases[variable] = fixed or value
+
+    def _assign(self, assignment: Operation) -> None:
+        target, value = assignment.children
+        if _is_fixed(target):
+            value = self._peeled(value)
+        variable = target.variable
+        if variable is not None and self._sampler_depths.get(variable) == self._depth:
+            self._alias(variable, value)
+        elif self._module.lacks_value(target.type) and self._module.is_pure(target):
+            self._copy(target, value if _is_settled(value) else self._held(value))
+        else:
+            self._line(self._text(build.like(assignment, [target, value], assignment.point)) + ";")
+
+    def _held(self, value: Operation) -> Operation:
+        variable = Variable("value", value.type, Storage.LOCAL, value.span)
+        self._declare(variable, value)
+        return reference(variable, value.span)
+
+    def _copy(self, target: Operation, value: Operation) -> None:
+        """Assign in parts. Only a value that `_is_settled` may depend on the target."""
+        type = target.type
+        kind = value.kind
+        if not self._module.lacks_value(type):
+            self._statement(build.node(Kind.ASSIGN, type, [target, value]))
+        elif kind is Kind.CONSTRUCT and value.children[0].type is not type:
+            for index, part in enumerate(value.children):
+                self._copy(build.part(target, index), part)
+        elif kind is Kind.CALL:
+            self._statement(value)
+            result = self.expressions.symbols.result_of(self._module.stage.callee(value))
+            self._copy(target, reference(result, value.span))
+        elif kind is Kind.SELECT:
+            sides = [build.node(Kind.ASSIGN, type, [target, side]) for side in value.children[1:]]
+            self._if(build.node(Kind.IF, VOID, [value.children[0], *sides]))
+        elif kind is Kind.ASSIGN and _is_fixed(value.children[0]):
+            self._assign(value)
+            self._copy(target, value.children[0])
+        elif kind is Kind.SEQUENCE or kind is Kind.CONSTRUCT:
+            self._statement(value.children[0])
+            self._copy(target, value.children[-1])
+        elif not self._module.is_pure(value):
+            self._text(build.node(Kind.ASSIGN, type, [target, value]))  # which is refused
+        elif isinstance(type, ArrayType) and kind is not Kind.CONSTANT:
+            self._for(_copying_loop(target, value, type))
+        else:
+            for index in range(count_parts(type)):
+                self._copy(build.part(target, index), build.part(value, index))
+
+    def _return(self, value: Operation | None) -> None:
+        function = self._function
+        assert function is not None
+        if value is not None:
+            value = self._peeled(value)
+            if function.result is VOID:
+                self._statement(value)
+            elif self._module.lacks_value(function.result):
+                self._copy(reference(self.expressions.symbols.result_of(function), NOWHERE), value)
+            else:
+                self._line(f"return {self._text(value)};")
+                return
+        for statement in self._ending:
+            self._statement(statement)
+        self._line("return;")
+
+    def _if(self, statement: Operation) -> None:
+        keyword = "if"
+        while True:
+            parts = statement.children
+            self._nested(f"{keyword} ({self._text(parts[0])}) {{", parts[1])
+            if len(parts) == 2:
+                break
+            statement = parts[2]
+            while statement.kind is Kind.BLOCK and len(statement.children) == 1:
+                statement = statement.children[0]
+            if statement.kind is not Kind.IF:
+                self._nested("} else {", statement)
+                break
+            keyword = "} else if"
+        self._line("}")
+
+    def _for(self, loop: Operation) -> None:
+        start, condition, step, body = loop.children
+        starts = start.children if start.kind is Kind.BLOCK else [start]
+        first = starts[0] if starts else None
+        if len(starts) > 1 or (first is not None and not self._fits_header(first)):
+            bare = build.node(
+                Kind.FOR, VOID, [build.node(Kind.BLOCK, VOID, []), *loop.children[1:]]
+            )
+            self._statement(build.node(Kind.BLOCK, VOID, [*starts, bare]))
+            return
+        # The header and the body are one scope.
+        self._scopes.open()
+        opening = ""
+        if first is not None and first.kind is Kind.DECLARE and first.variable is not None:
+            opening = self._declaration(
+                first.variable, first.children[0] if first.children else None
+            )
+        elif first is not None:
+            opening = self._text(first)
+        test = self._text(condition)
+        while step.kind is Kind.BLOCK and len(step.children) == 1:
+            step = step.children[0]
+        closing = "" if step.kind is Kind.BLOCK and not step.children else " " + self._text(step)
+        header = f"for ({opening}; {test};{closing})" if opening or closing else f"while ({test})"
+        self._nested(header + " {", body, False)
+        self._scopes.close()
+        self._line("}")
+
+    def _fits_header(self, start: Operation) -> bool:
+        variable = start.variable
+        type = start.type if variable is None else variable.type
+        is_statement = start.kind.value >= Kind.BLOCK.value and start.kind is not Kind.DECLARE
+        return not (is_statement or type.has_sampler or self._module.lacks_value(type))
+
+
+def _declares(statement: Operation) -> bool:
+    return statement.kind is Kind.DECLARE
+
+
+def _is_fixed(access: Operation) -> bool:
+    """Whether an access means the same place wherever it stands."""
+    while access.kind in (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX):
+        if access.kind is Kind.INDEX and not access.children[1].is_constant:
+            return False
+        access = access.children[0]
+    return access.kind is Kind.VARIABLE
+
+
+def _is_settled(value: Operation) -> bool:
+    """Whether writing a part of the target cannot change a later part of the value."""
+    return value.is_constant or value.kind is Kind.CALL or root_of(value).kind is Kind.VARIABLE
+
+
+def _resolved(value: Operation, aliases: dict[Variable, Operation]) -> Operation | None:
+    """A sampler in terms of uniforms and parameters, which never change."""
+    if not _is_fixed(value):
+        return None
+    if value.variable is not None:
+        return aliases.get(value.variable, value)
+    whole = _resolved(value.children[0], aliases) or value.children[0]
+    return build.like(value, [whole, *value.children[1:]], value.span)
+
+
+def _copying_loop(target: Operation, value: Operation, type: ArrayType) -> Operation:
+    counter = Variable("i", INT, Storage.LOCAL, NOWHERE)
+    index = reference(counter, NOWHERE)
+    start = build.node(Kind.DECLARE, VOID, [build.number(0.0, INT)])
+    start.variable = counter
+    test = build.apply(primitives.LESS, BOOL, [index, build.number(float(type.length), INT)])
+    step = build.node(Kind.POST_UPDATE, INT, [index, build.number(1.0, INT)])
+    step.primitive = primitives.ADD
+    elements = [build.node(Kind.INDEX, type.element, [array, index]) for array in (target, value)]
+    return build.node(
+        Kind.FOR, VOID, [start, test, step, build.node(Kind.ASSIGN, type.element, elements)]
+    )

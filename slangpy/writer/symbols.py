@@ -1,0 +1,136 @@
+"""The globals and functions that the text refers to. Naming one is what gets it written."""
+
+from typing import Final
+
+from slangpy.base.source import NOWHERE, Span
+from slangpy.tree.operations import Function, Operation, Storage, Variable
+from slangpy.tree.types import VEC4
+from slangpy.writer.module import Module
+from slangpy.writer.names import HELPER, INTERFACE, PRIVATE, Name
+from slangpy.writer.types import Types
+from slangpy.writer.words import DESKTOP_FUNCTIONS, is_lookup
+
+_IN_ES: Final = [
+    *("gl_Position", "gl_PointSize", "gl_FragCoord", "gl_FrontFacing", "gl_PointCoord"),
+    *("gl_FragColor", "gl_FragData", "gl_DepthRange"),
+]
+_NEVER_IN_ES: Final = ("gl_BackColor", "gl_BackSecondaryColor", "gl_ClipVertex")
+_INTERFACE: Final = (Storage.UNIFORM, Storage.INPUT, Storage.OUTPUT)
+TEXTURE_COORDINATES: Final = "gl_TexCoord"
+
+
+class Symbols:
+    def __init__(self, module: Module, types: Types) -> None:
+        self._module = module
+        self._types = types
+        self.globals: dict[Variable, Name] = {}  # those that need a declaration
+        self.functions: dict[Function, Name] = {}
+        self.call_sites: dict[Function, Span] = {}  # of built-ins
+        self.unwritten_globals: list[Variable] = []
+        self.unwritten_functions: list[Function] = []
+        self.needs_coordinate_count = False  # gl_TexCoord is used other than by constant indices
+        self._stand_ins: dict[str, Variable] = {}
+        self._overloads: dict[str, Name] = {}
+        self._signatures: set[str] = set()
+        self._results: dict[Function, Variable] = {}
+
+    def shared(self, variable: Variable) -> Variable:
+        """The one variable that stands for all the units' declarations of a global."""
+        if variable.storage is Storage.CONST:
+            return variable
+        return self._module.stage.globals.get(variable.name, variable)
+
+    def variable(self, variable: Variable, span: Span) -> str:
+        module = self._module
+        variable = self.shared(variable)
+        name = self.globals.get(variable)
+        if name is None:
+            if variable.is_builtin and variable.name.startswith("gl_"):
+                return self._builtin(variable, span)
+            if variable.storage in _INTERFACE:
+                key = f"variable {variable.name}"
+                name = module.names.shared(key, variable.name, INTERFACE)
+            else:
+                name = module.names.new(variable.name, PRIVATE)
+            self.globals[variable] = name
+            self.unwritten_globals.append(variable)
+        return module.scopes.use(name)
+
+    def _builtin(self, variable: Variable, span: Span) -> str:
+        module = self._module
+        name = variable.name
+        if name.startswith("gl_FragDepth"):
+            if module.es:
+                module.extensions.add("GL_EXT_frag_depth")
+            return "gl_FragDepthEXT" if module.es else "gl_FragDepth"
+        if not module.es or name in _IN_ES or variable.storage is Storage.CONST:
+            self.needs_coordinate_count |= name == TEXTURE_COORDINATES
+            return name
+        if name in _NEVER_IN_ES:
+            module.refuse(span, name)
+        elif name == TEXTURE_COORDINATES:
+            module.refuse(span, name, "index it with constants, and each element becomes a varying")
+        return self.variable(self.stand_in(variable, name), span)
+
+    def texture_coordinates(self, variable: Variable, index: int, span: Span) -> str:
+        if not self._module.es:
+            return f"{TEXTURE_COORDINATES}[{index}]"
+        stand_in = self.stand_in(variable, f"{TEXTURE_COORDINATES}{index}")
+        stand_in.type = VEC4
+        return self.variable(stand_in, span)
+
+    def stand_in(self, variable: Variable, name: str) -> Variable:
+        """An ordinary attribute, varying or uniform for fixed-function state, which ES lacks."""
+        if name not in self._stand_ins:
+            letter = "u" if variable.storage is Storage.UNIFORM else "v"
+            if self._module.is_vertex and variable.storage is Storage.INPUT:
+                letter = "a"
+            stem = name[3:].removeprefix("Front") if letter == "v" else name[3:]
+            stand_in = Variable(f"{letter}:{stem}", variable.type, variable.storage, NOWHERE)
+            stand_in.is_global = True
+            self._stand_ins[name] = stand_in
+        return self._stand_ins[name]
+
+    def result_of(self, function: Function) -> Variable:
+        """The global that a function leaves its result in, if ES cannot return it."""
+        if function not in self._results:
+            result = Variable(f"{function.name}:result", function.result, Storage.GLOBAL, NOWHERE)
+            result.is_global = True
+            result.precision = function.precision
+            self._results[function] = result
+        return self._results[function]
+
+    def function(self, function: Function, call: Operation) -> str:
+        module = self._module
+        if function not in self.functions:
+            self.functions[function] = self._name_overload(function)
+            self.unwritten_functions.append(function)
+            if function.is_builtin:
+                self.call_sites[function] = (
+                    module.call_site or call.point or module.stage.entry.span
+                )
+        return module.scopes.use(self.functions[function])
+
+    def _name_overload(self, function: Function) -> Name:
+        """Overloads share a name, unless the target would see the same parameters in two."""
+        names = self._module.names
+        wanted = function.name
+        if wanted in DESKTOP_FUNCTIONS or is_lookup(wanted):
+            wanted += "_"
+        rank = HELPER if function.is_builtin else PRIVATE
+        family = f"{rank} {wanted}"
+        types = [self._types.whole(p.type, "", p.span) for p in function.parameters]
+        signature = f"{family} {types}"
+        if signature in self._signatures:
+            return names.new(wanted, rank)
+        self._signatures.add(signature)
+        if family not in self._overloads:
+            self._overloads[family] = names.new(wanted, rank)
+        return self._overloads[family]
+
+
+def has_limit(name: str, es: bool) -> bool:
+    """Whether the target has one of the gl_Max constants."""
+    if name.endswith(("ImageUnits", "Attribs", "DrawBuffers")):
+        return True
+    return name.endswith("Vectors") == es

@@ -1,0 +1,121 @@
+"""Expressions as text, with only the parentheses that they need.
+
+A Text holds its operands rather than copies of them, so a long chain takes linear time.
+"""
+
+from typing import Final
+
+SEQUENCE: Final = 0
+ASSIGNMENT: Final = 1
+CONDITIONAL: Final = 2
+UNARY: Final = 10
+POSTFIX: Final = 11
+_LEVELS: Final = {
+    operator: level
+    for level, operators in enumerate(("||", "^^", "&&", "== !=", "< > <= >=", "+ -", "* /"), 3)
+    for operator in operators.split()
+}
+
+INDENT: Final = "    "
+_WIDTH: Final = 100
+
+
+class Text:
+    """`level` is the precedence of its outermost operator (GLSL 1.20, 5.1)."""
+
+    def __init__(self, level: int, parts: "list[str | Text]") -> None:
+        self.level = level
+        self.parts = parts
+
+    def at_least(self, level: int) -> "Text":
+        return self if self.level >= level else Text(POSTFIX, ["(", self, ")"])
+
+    def flat(self) -> str:
+        pieces: list[str] = []
+        unread: list[str | Text] = [self]
+        while unread:
+            part = unread.pop()
+            if isinstance(part, str):
+                pieces.append(part)
+            else:
+                unread += part.parts[::-1]
+        return "".join(pieces)
+
+
+def word(text: str) -> Text:
+    return Text(POSTFIX, [text])
+
+
+def prefix(operator: str, operand: Text) -> Text:
+    # '- -x' must not become '--x'.
+    return Text(UNARY, [operator, operand.at_least(UNARY if operator == "!" else POSTFIX)])
+
+
+def postfix(operand: Text, suffix: str) -> Text:
+    return Text(POSTFIX, [operand.at_least(POSTFIX), suffix])
+
+
+def subscript(whole: Text, index: Text) -> Text:
+    return Text(POSTFIX, [whole.at_least(POSTFIX), "[", index.at_least(ASSIGNMENT), "]"])
+
+
+def infix(left: Text, operator: str, right: Text) -> Text:
+    level = _LEVELS[operator]
+    return Text(level, [left.at_least(level), f" {operator} ", right.at_least(level + 1)])
+
+
+def assignment(target: Text, operator: str, value: Text) -> Text:
+    return Text(ASSIGNMENT, [target, f" {operator} ", value.at_least(ASSIGNMENT)])
+
+
+def conditional(condition: Text, then: Text, otherwise: Text) -> Text:
+    test = condition.at_least(CONDITIONAL + 1)
+    sides = [then.at_least(CONDITIONAL), otherwise.at_least(CONDITIONAL)]
+    return Text(CONDITIONAL, [test, " ? ", sides[0], " : ", sides[1]])
+
+
+def sequence(first: Text, result: Text) -> Text:
+    return Text(SEQUENCE, [first, ", ", result])
+
+
+def call(name: str, arguments: list[Text]) -> Text:
+    parts: list[str | Text] = [name, "("]
+    for argument in arguments:
+        parts += [argument.at_least(ASSIGNMENT), ", "]
+    if arguments:
+        parts.pop()
+    parts.append(")")
+    return Text(POSTFIX, parts)
+
+
+def wrap_lines(text: str) -> str:
+    """Break each long line of code, after a comma or before an operator."""
+    lines: list[str] = []
+    for line in text.split("\n"):
+        margin = len(line) - len(line.lstrip())
+        start = 0
+        indent = ""
+        while len(indent) + len(line) - start > _WIDTH and "//" not in line[: margin + 2]:
+            end = _best_break(line, max(start, margin), start + _WIDTH - len(indent))
+            if end < 0:
+                break
+            lines.append(indent + line[start:end])
+            start = end + 1
+            indent = line[:margin] + INDENT
+        lines.append(indent + line[start:])
+    return "\n".join(lines)
+
+
+def _best_break(line: str, start: int, limit: int) -> int:
+    """The last of the least deeply bracketed spaces that leave the line at least half full."""
+    best = line.find(" ", max(start, limit))
+    least = len(line)
+    depth = 0
+    for index in range((start + max(start, limit)) // 2, limit):
+        character = line[index]
+        depth += int(character in "([") - int(character in ")]")
+        is_joint = character == " " and (line[index - 1] == "," or line[index + 1] in "+-*/?:&|")
+        if is_joint and depth <= least:
+            best = index
+            least = depth
+    return best

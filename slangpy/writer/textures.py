@@ -1,0 +1,103 @@
+"""Texture lookups: from a primitive to GLSL's function, and from that to the target's spelling."""
+
+from typing import Final
+
+from slangpy.base.source import Span
+from slangpy.tree import primitives as p
+from slangpy.tree.operations import Kind, Operation
+from slangpy.tree.types import FLOAT, VEC4, Base, SamplerType, vector_of
+from slangpy.writer.build import apply, builtin, construct, gather, is_simple, number, swizzle
+from slangpy.writer.module import Module
+
+_COORDINATES: Final = {"1D": 1, "2D": 2, "RECT": 2, "1D_ARRAY": 2}  # the others have three
+_SUFFIXES: Final = {p.TXL: "Lod", p.TXD: "Grad"}
+_W: Final = 3
+
+
+def repeats_coordinates(module: Module, lookup: Operation) -> bool:
+    """Whether `expand_lookup` would evaluate a costly or impure part of the vec4 twice."""
+    sampler, place = lookup.children[:2]
+    assert isinstance(sampler.type, SamplerType)
+    is_split = lookup.primitive is p.TXB or lookup.primitive is p.TXL
+    if not (is_split or (lookup.primitive is p.TXP and sampler.type.target == "CUBE")):
+        return False
+    if not _is_loose(module, place):
+        return not is_simple(place)
+    last = place.children[-1]
+    return not (is_simple(last) or (last.type.is_scalar and len(place.children) > 1))
+
+
+def _is_loose(module: Module, place: Operation) -> bool:
+    """Whether the coordinates are a constructor whose arguments can be taken apart."""
+    if place.kind is not Kind.CONSTRUCT or not module.is_pure(place):
+        return False
+    return not any([argument.type.is_matrix for argument in place.children])
+
+
+def _pick(module: Module, place: Operation, picks: list[int]) -> Operation:
+    if _is_loose(module, place):
+        return gather(place.type, place.children, picks)
+    return swizzle(place, picks)
+
+
+def expand_lookup(module: Module, lookup: Operation) -> Operation:
+    primitive = lookup.primitive
+    assert primitive is not None
+    sampler, place = lookup.children[:2]
+    type = sampler.type
+    assert isinstance(type, SamplerType)
+    name = ("shadow" if type.shadow else "texture") + type.name[7:].removesuffix("Shadow")
+    dimensions = _COORDINATES.get(type.target, 3)
+    count = max(dimensions + 1, 3) if type.shadow else dimensions
+    arguments = [sampler, _pick(module, place, list(range(count)))]
+    if primitive is p.TXP and type.target != "CUBE":
+        name += "Proj"
+        arguments[1] = place
+    elif primitive is p.TXP:
+        arguments[1] = apply(
+            p.DIVIDE, arguments[1].type, [arguments[1], _pick(module, place, [_W])]
+        )
+    elif primitive is p.TXD:
+        gradient = vector_of(Base.FLOAT, dimensions)
+        arguments += [construct(gradient, [operand]) for operand in lookup.children[2:]]
+    elif primitive is not p.TEX:
+        arguments.append(_pick(module, place, [_W]))
+    return builtin(name + _SUFFIXES.get(primitive, ""), VEC4, arguments)
+
+
+def adapt_shadow(module: Module, name: str, lookup: Operation) -> Operation:
+    """A shadow lookup gives a float in ES, and on the desktop that float as a grey."""
+    if not name.startswith("shadow") or module.es == (lookup.type is FLOAT):
+        return lookup
+    if not module.es:
+        return swizzle(builtin(name, VEC4, lookup.children), [0])
+    grey = construct(vector_of(Base.FLOAT, 3), [builtin(name, FLOAT, lookup.children)])
+    return construct(VEC4, [grey, number(1.0)])
+
+
+def spell_lookup(module: Module, name: str, arguments: list[Operation], span: Span) -> str:
+    """The target's name for a lookup of any dialect. This notes the extension that has it."""
+    sampler = arguments[0].type
+    assert isinstance(sampler, SamplerType)
+    name = name.removesuffix("ARB").removesuffix("EXT")
+    has_gradients = name.endswith("Grad")
+    has_level = name.endswith("Lod")
+    has_bias = len(arguments) == 3 and not has_level
+    is_extended = has_gradients or (has_level and not module.is_vertex)
+    if module.es and sampler.shadow:
+        exists = len(arguments) == 2
+    elif module.es:
+        exists = not (is_extended and sampler.target == "3D")
+    elif sampler.target == "RECT" or sampler.name == "sampler2DArrayShadow":
+        exists = len(arguments) == 2 or (has_gradients and sampler.target == "RECT")
+    else:
+        exists = not (sampler.target.endswith("ARRAY") and (has_gradients or "Proj" in name))
+    if has_bias and module.is_vertex:
+        module.refuse(span, "biased lookups in a vertex shader")
+    elif not exists:
+        module.refuse(span, f"'{name}'{' with a bias' * has_bias}")
+    if is_extended:
+        module.extensions.add(f"GL_{'EXT' if module.es else 'ARB'}_shader_texture_lod")
+    if module.es:
+        return name + "EXT" if is_extended or sampler.shadow else name
+    return name + "ARB" if has_gradients else name

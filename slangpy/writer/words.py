@@ -1,0 +1,35 @@
+"""The words that GLSL 1.20 and GLSL ES 1.00 keep for themselves."""
+
+from typing import Final
+
+from slangpy.tree.types import NAMED_TYPES
+
+# Those of both targets, so that a name is changed alike for either.
+_KEYWORDS: Final = (
+    "asm attribute break cast centroid class const continue default discard do double dvec2 dvec3 "
+    "dvec4 else enum extern external false fixed flat for fvec2 fvec3 fvec4 goto half highp hvec2 "
+    "hvec3 hvec4 if in inline inout input interface invariant layout long lowp main mediump "
+    "namespace noinline out output packed precision public return sampler3DRect short sizeof "
+    "static struct superp switch template this true typedef uniform union unsigned using varying "
+    "volatile while"
+)
+RESERVED: Final = frozenset([*NAMED_TYPES, *_KEYWORDS.split()])
+RESERVED_PREFIXES: Final = ("gl_", "GL_", "webgl_", "_webgl_")
+
+# The built-in functions, apart from texture lookups.
+_IN_BOTH: Final = (
+    "abs acos all any asin atan ceil clamp cos cross degrees dFdx dFdy distance dot equal exp exp2 "
+    "faceforward floor fract fwidth greaterThan greaterThanEqual inversesqrt length lessThan "
+    "lessThanEqual log log2 matrixCompMult max min mix mod normalize not notEqual pow radians "
+    "reflect refract sign sin smoothstep sqrt step tan"
+)
+_DESKTOP_ONLY: Final = "ftransform noise1 noise2 noise3 noise4 outerProduct transpose"
+ES_FUNCTIONS: Final = frozenset(_IN_BOTH.split())
+DESKTOP_FUNCTIONS: Final = ES_FUNCTIONS | frozenset(_DESKTOP_ONLY.split())
+
+_LOOKUPS: Final = ("texture1D", "texture2D", "texture3D", "textureCube", "shadow1D", "shadow2D")
+
+
+def is_lookup(name: str) -> bool:
+    """Whether a function's name is one that texture lookups have, or that an extension's might."""
+    return name.startswith(_LOOKUPS)
