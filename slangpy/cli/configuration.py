@@ -59,7 +59,8 @@ class Configuration:
                 settings.update(layer)
             skips = self._command.skips_unsupported or settings.switches.get("skip-unsupported")
             options = self._options(settings)
-            link = settings.link or False
+            # --stage would apply to a partner too, and make nonsense of it.
+            link = (settings.link or False) if stage is None else False
             recipes.append(Recipe(options, bool(skips), name, link, is_claimed, self._path))
         return recipes
 

@@ -49,7 +49,7 @@ class Walk:
         pending = self._entries(root)
         while pending:
             entry = pending.pop()
-            path = entry.path.removeprefix("./")
+            path = entry.path.removeprefix("./") if root == "." else entry.path
             is_link = entry.is_symlink()
             if os.path.isdir(path) if is_link else entry.is_dir():
                 if entry.name in _HISTORY_FOLDERS or (is_link and _overlaps(path, walked)):

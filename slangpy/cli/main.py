@@ -62,7 +62,7 @@ def _run(words: list[str]) -> int:
     parser = ArgumentParser(
         prog=f"slangc {name}",
         usage=command.USAGE,
-        description=command.__doc__,
+        description=command.__doc__ or _COMMANDS[name],  # A native module has no docstring.
         formatter_class=_formatter,
         allow_abbrev=False,
     )

@@ -16,9 +16,10 @@ class Plan:
 
     def __init__(self, arguments: Namespace) -> None:
         self._project = Project(arguments)
+        self._output = os.path.abspath(arguments.output) if arguments.output else None
         self._namesakes: dict[str, dict[str, list[str]]] = {}
         self._programs: set[tuple[str, ...]] = set()
-        self.walk = Walk(self._is_shader, lambda path: not self._project.excludes(path))
+        self.walk = Walk(self._is_shader, self._may_hold_shaders)
         self.has_folder = False
         self.groups: list[list[Task]] = []
 
@@ -66,6 +67,10 @@ class Plan:
 
     def _is_allowed(self, path: str, folder: str) -> bool:
         return is_below(path, [folder, *self._project.allowed])
+
+    def _may_hold_shaders(self, folder: str) -> bool:
+        """What an earlier run wrote as GLSL is not input."""
+        return os.path.abspath(folder) != self._output and not self._project.excludes(folder)
 
     def _is_shader(self, path: str) -> bool:
         if self._project.excludes(path):

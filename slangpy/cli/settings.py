@@ -91,7 +91,8 @@ def _read_settings(table: dict[str, object], place: str, other_keys: list[str]) 
         if key in _CHOICES:
             if value not in _CHOICES[key] or isinstance(value, float):
                 choices = [f'"{c}"' if isinstance(c, str) else str(c) for c in _CHOICES[key]]
-                raise UsageError(f"{subject} must be {either(choices)}")
+                advice = ", without quotes" if value in choices else ""
+                raise UsageError(f"{subject} must be {either(choices)}{advice}")
             settings.words[key] = str(value)
         elif key in _WORDS:
             settings.words[key] = _string(value, subject, "a string")
