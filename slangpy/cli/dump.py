@@ -1,0 +1,169 @@
+"""Show a stage of the compiler's work. KIND is preprocessed, tokens, tree, scopes, ir or program,
+or one of the two graphs, callgraph and cfg, which are written in Graphviz's DOT."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Final
+
+from slangpy import compiler
+from slangpy.base.files import replace_file
+from slangpy.base.log import Log
+from slangpy.base.options import STAGE_NAMES, Options, Source, language_of, stage_of
+from slangpy.base.source import read_text
+from slangpy.base.text import printable
+from slangpy.cli.arguments import add_optimize_option, add_source_options
+from slangpy.cli.inputs import STANDARD_INPUT_NAME
+from slangpy.cli.plan import Plan
+from slangpy.cli.report import Report
+from slangpy.cli.tasks import CRASHED, FAILED, OK, UNREADABLE, Outcome, Task, title_of
+from slangpy.linker.callgraph import CallGraph
+from slangpy.linker.printer import format_call_graph
+from slangpy.linker.program import link_program
+from slangpy.linker.stage import Stage, link_stage
+from slangpy.preprocessor.printer import Transcript, format_preprocessed, format_tokens
+from slangpy.program.blocks import format_flow_graph
+from slangpy.program.listing import format_listing
+from slangpy.program.model import Program
+from slangpy.tree.printer import format_scopes, format_tree
+from slangpy.tree.unit import Unit
+
+USAGE: Final = "slangc dump KIND [options] FILE..."
+
+_KINDS: Final = ("preprocessed", "tokens", "tree", "scopes", "ir", "program", "callgraph", "cfg")
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("kind", choices=_KINDS, metavar="KIND", help="what to show")
+    add("paths", nargs="+", metavar="FILE", help="a shader, a folder of them, or - for stdin")
+    add("-o", dest="output", metavar="FILE", help="write here, and not to standard output")
+    add("--link", action="store_true", help="make the files one program")
+    add("--config", metavar="FILE", help="instead of the nearest slangc.toml or pyproject.toml")
+    add("--no-config", action="store_true", help="look for no configuration")
+    add("--variant", metavar="NAME", help="only this variant of the configuration")
+    add_optimize_option(parser)
+    add_source_options(parser)
+    parser.set_defaults(emit="listing", limits=None, skip_unsupported=False, only_shaders=False)
+    parser.set_defaults(stdin_name=STANDARD_INPUT_NAME)
+
+
+def run(arguments: Namespace) -> int:
+    plan = Plan(arguments)
+    report = Report(plan, "text", "auto")
+    pages: list[str] = []
+    for task in plan.tasks:
+        dump = _Dump(arguments.kind, task, len(plan.tasks) > 1)
+        outcome = dump.attempt()
+        if arguments.output is None:
+            sys.stdout.write("".join(dump.pages))
+            sys.stdout.flush()
+        else:
+            pages += dump.pages
+        report.add([task], [outcome])
+    if arguments.output is not None and report.exit_code == 0:
+        replace_file(arguments.output, "".join(pages).encode(errors="replace"))
+    return report.exit_code
+
+
+class _Dump:
+    """Takes one task only as far through the compiler as the kind needs."""
+
+    def __init__(self, kind: str, task: Task, is_one_of_several: bool) -> None:
+        self.pages: list[str] = []
+        self._kind = kind
+        self._task = task
+        self._options = [part.recipe.options for part in task.parts]
+        self._has_company = is_one_of_several or len(task.parts) > 1
+
+    def attempt(self) -> Outcome:
+        try:
+            sources = [
+                Source(read_text(p.path) if p.text is None else p.text, p.path, options.stage)
+                for p, options in zip(self._task.parts, self._options, strict=True)
+            ]
+            for source, options in zip(sources, self._options, strict=True):
+                if not stage_of(source, options) and language_of(source, options) == "glsl":
+                    advice = "the name does not tell the stage; pass --stage vert or --stage frag"
+                    return Outcome(UNREADABLE, [], [], [], f"{source.name}: {advice}")
+            result = compiler.attempt(sources, self._options[0], self._steps)
+        except OSError as failure:
+            return Outcome(UNREADABLE, [], [], [], f"{failure.filename}: {failure.strerror}")
+        except Exception as failure:
+            from slangpy.cli.bugs import describe_bug
+
+            return Outcome(CRASHED, [], [], [], describe_bug(failure, title_of(self._task)))
+        return Outcome(OK if result.ok else FAILED, result.diagnostics, [], [])
+
+    def _add(self, page: str) -> None:
+        self.pages.append(page + "\n" * self._has_company)
+
+    def _steps(self, sources: list[Source], shared: Options, log: Log) -> list[Program]:
+        kind = self._kind
+        is_linked = self._task.is_linked
+        units: list[Unit] = []
+        for source, options in zip(sources, self._options, strict=True):
+            if kind == "preprocessed" or kind == "tokens":
+                self._add_tokens(source, options, log)
+            else:
+                needs_entry = is_linked or kind in ("ir", "program", "cfg")
+                units += compiler.read_units([source], options, log, needs_entry)
+        self._has_company |= len(units) > 1
+        if kind == "tree" or kind == "scopes":
+            for unit in units:
+                self._add(format_tree(unit, log) if kind == "tree" else format_scopes(unit, log))
+        elif kind == "callgraph" and not is_linked:
+            for unit in units:
+                self._add(format_call_graph([unit], CallGraph(), title_of(self._task)))
+        elif units:
+            stages = (
+                link_program(units, log) if is_linked else [link_stage([u], log) for u in units]
+            )
+            self._add_stages(stages, shared, log)
+        return []
+
+    def _add_tokens(self, source: Source, options: Options, log: Log) -> None:
+        transcript = _transcribe(source, options, log)
+        if self._kind == "tokens":
+            self._add(format_tokens(transcript, log.sources))
+        else:
+            heading = f"// {printable(source.name)}\n" * self._has_company
+            self._add(heading + format_preprocessed(transcript, log.sources))
+
+    def _add_stages(self, stages: list[Stage], options: Options, log: Log) -> None:
+        if self._kind == "callgraph":
+            for stage in stages:
+                self._add(format_call_graph(stage.units, stage, self._title(stage.name, "main")))
+        elif self._kind == "ir":
+            from slangpy.program.generate import trace_ir
+
+            for stage in stages:
+                heading = printable(self._title(stage.name, stage.entry.name))
+                self._add(f"# {heading}\n{_format_passes(trace_ir(stage, options, log))}")
+        else:
+            lines = {file.name: file.written.split("\n") for file in log.sources.files}
+            for program in compiler.generate(stages, options, log, self._task.is_linked):
+                title = self._title(program.stage, program.entry)
+                if self._kind == "cfg":
+                    self._add(format_flow_graph(program, title))
+                else:
+                    self._add(f"# {printable(title)}\n{format_listing(program, lines)}")
+
+    def _title(self, stage: str, entry: str) -> str:
+        named = "" if entry == "main" else f", entry point {entry}"
+        return f"{title_of(self._task)}, {STAGE_NAMES[stage]} stage{named}"
+
+
+def _transcribe(source: Source, options: Options, log: Log) -> Transcript:
+    from slangpy.glsl.transcript import transcribe_glsl
+
+    return transcribe_glsl(source, stage_of(source, options), options, log)
+
+
+def _format_passes(passes: list[tuple[str, str]]) -> str:
+    """Each text is the next pass's 'before', so it is shown once."""
+    pieces: list[str] = []
+    before = None
+    for title, text in passes:
+        pieces.append(f"\n## {title}: no change\n" if text == before else f"\n## {title}\n{text}")
+        before = text
+    return "".join(pieces)
