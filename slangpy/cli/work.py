@@ -25,6 +25,7 @@ from slangpy.cli.tasks import (
     Task,
     title_of,
 )
+from slangpy.lint.outputs import lint_program
 from slangpy.program.model import Program
 from slangpy.tree.unit import Unit
 
@@ -123,7 +124,9 @@ def _link(sources: list[Source], each_options: list[Options]) -> compiler.Result
                 continue
         if log.errors:
             raise Stop
-        return compiler.generate(link_program(units, log), shared, log, True)
+        stages = link_program(units, log)
+        lint_program(stages, log)
+        return compiler.generate(stages, shared, log, True)
 
     return compiler.attempt(sources, each_options[0]._replace(stage=None), steps)
 

@@ -1,0 +1,110 @@
+"""The command as a process: how it starts, and every way in which it can end."""
+
+import json
+import os
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+GOOD = "void main() { gl_FragColor = gl_Color; }\n"
+BAD = "void main() { gl_FragColor = oops; }\n"
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc, /dev or signals")
+
+
+def test_the_version_names_the_build(start):
+    from slangpy import compiler
+
+    build = "pure" if hasattr(compiler.check, "__code__") else "native"
+    assert start("--version").communicate()[0].endswith(f" ({build})\n")
+
+
+def test_a_plain_check_imports_nothing_heavy(start, write):
+    write({"a.frag": GOOD, "pyproject.toml": "[project]\n"})
+    script = (
+        "import sys; before = set(sys.modules); from slangpy.cli.main import main;"
+        "main(sys.argv[1:]); print(*set(sys.modules) - before)"
+    )
+    loaded = start("check a.frag", ("-c", script)).communicate()[0].split()
+    assert "slangpy.glsl.frontend" in loaded
+    heavy = ("json", "tomllib", "pathlib", "shutil", "dataclasses", "multiprocessing", "numpy")
+    heavy += ("networkx", "sly", "tqdm", "importlib.", "slangpy.hlsl", "slangpy.ir")
+    assert [name for name in loaded if name.startswith(heavy)] == []
+
+
+@linux_only
+@pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+def test_colour_on_a_terminal(start, write, no_color, is_coloured):
+    write({"a.frag": BAD})
+    screen, terminal = os.openpty()
+    env = {"NO_COLOR": no_color, "TERM": "xterm"}
+    start("check a.frag", env=env, stderr=terminal).communicate()
+    assert (b"\x1b[" in os.read(screen, 4096)) == is_coloured
+    os.close(screen)
+    os.close(terminal)
+
+
+@linux_only
+def test_a_closed_pipe_ends_in_silence(start, write):
+    write({"a.frag": GOOD})
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start("check a.frag --format json", stdout=writer)
+    os.close(writer)
+    assert (process.communicate()[1], process.returncode) == ("", 141)
+
+
+@linux_only
+def test_a_full_disk_is_named(start, write):
+    write({"a.frag": GOOD, "b.frag": BAD})
+    with open("/dev/full", "w") as full:
+        process = start("check a.frag --format json", stdout=full)
+        assert "standard output: No space left" in process.communicate()[1]
+        assert process.returncode == 2
+        process = start("check b.frag", stderr=full)
+        assert (process.communicate()[0], process.returncode) == ("", 2)
+
+
+@pytest.fixture
+def stuck(start):
+    """Starts a check whose second file is a pipe that never ends, and waits until it is read."""
+    held = []
+
+    def stuck(words):
+        Path("a.frag").write_text(GOOD)
+        os.mkfifo("b.frag")
+        process = start(f"check a.frag b.frag {words}", start_new_session=True)
+        held.append((process, os.open("b.frag", os.O_WRONLY)))
+        return process
+
+    yield stuck
+    for process, pipe in held:
+        os.close(pipe)
+        process.kill()
+        process.wait()
+
+
+@linux_only
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_ends_everything_at_once(stuck, jobs):
+    process = stuck(f"-j {jobs}")
+    os.killpg(process.pid, signal.SIGINT)
+    # The pipes close only when the workers have gone too.
+    assert process.communicate(timeout=20) == ("", "")
+    assert process.returncode == -signal.SIGINT
+
+
+@linux_only
+def test_a_dead_worker_leaves_a_whole_report(stuck):
+    process = stuck("-j 2 --format json")
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            if f"\nPPid:\t{process.pid}\n" in status.read_text():
+                os.kill(int(status.parent.name), signal.SIGKILL)
+    out, err = process.communicate(timeout=20)
+    assert process.returncode == 70
+    assert "a worker process was killed by signal 9 while working on " in err
+    assert json.loads(out)["results"][1]["ok"] is False
