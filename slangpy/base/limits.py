@@ -11,6 +11,7 @@ TYPE_COMPONENTS: Final = 262_144  # scalars in one type
 CONSTANT_COMPONENTS: Final = 8_000_000  # scalars computed for all constant expressions
 INSTRUCTIONS: Final = 300_000
 LOWERING_STEPS: Final = 6_000_000  # operations and registers visited, after inlining and unrolling
+IR_NODES: Final = 1_000_000
 ERRORS_SHOWN: Final = 50
 WARNINGS_SHOWN: Final = 200
 

@@ -101,6 +101,10 @@ class SourceFile(Region):
         line = bisect_right(starts, offset)
         return line, offset - starts[line - 1] + 1
 
+    def address_of(self, line: int, column: int) -> int:
+        offset = self.line_starts()[line - 1] + column - 1
+        return self.base + offset - 2 * self.written.count("\\\n", 0, offset)
+
     def line_text(self, line: int) -> str:
         start = self.line_starts()[line - 1]
         end = self.written.find("\n", start)

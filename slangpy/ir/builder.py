@@ -1,0 +1,246 @@
+"""Makes nodes, and optimises as it does so.
+
+Asked for a primitive, the builder folds the lanes that are constant, computes repeated lanes
+once, tries the rewrite rules, and looks for the same value among those already made. Only then
+does it make a node, outside the current loop if nothing in the loop feeds it.
+"""
+
+from collections.abc import Callable
+from typing import Final, TypeAlias
+
+from slangpy.base.floats import float32
+from slangpy.base.source import NOWHERE
+from slangpy.ir.nodes import Block, Lane, Lanes, Memory, Module, Node, Op, Sampler, are_constant
+from slangpy.ir.settings import Settings
+from slangpy.tree.operations import Storage
+from slangpy.tree.primitives import ABS, NEGATE, Primitive, evaluate
+
+Rewrite: TypeAlias = Callable[["Builder", Lanes, Lanes, Lanes], Lanes | None]
+
+_NO_LANES: Final[Lanes] = []
+_KEY_BITS: Final = 27
+_TEXTURE_COST: Final = 8
+
+
+class Builder:
+    """`rewrites` holds the rules to try for each primitive, by its number."""
+
+    def __init__(self, module: Module, settings: Settings, rewrites: list[list[Rewrite]]) -> None:
+        self.module = module
+        self.settings = settings
+        self.block = module.everywhere
+        self.span = NOWHERE
+        self._rewrites = rewrites
+        self._known_lanes: dict[int, Lane] = {}
+        self._known_nodes: dict[tuple[object, ...], Node] = {}
+
+    def constants(self, values: list[float]) -> Lanes:
+        return [self.module.constant(value) for value in values]
+
+    def number(self, value: float) -> Lanes:
+        return [self.module.constant(float32(value))]
+
+    # Componentwise primitives.
+
+    def apply(
+        self, primitive: Primitive, a: Lanes, b: Lanes = _NO_LANES, c: Lanes = _NO_LANES
+    ) -> Lanes:
+        """A componentwise primitive on up to four lanes. An operand of one lane is spread."""
+        if primitive is NEGATE:
+            return self.module.all_negated(a)
+        if primitive is ABS:
+            return [self.module.absolute(lane) for lane in a]
+        # An operand that the primitive lacks is an alias, so that all can be treated alike.
+        b = b or a
+        c = c or b
+        count = max(len(a), max(len(b), len(c)))
+        if count > 1:
+            a = a if len(a) == count else a * count
+            b = b if len(b) == count else b * count
+            c = c if len(c) == count else c * count
+            divided = self._divide_work(primitive, a, b, c)
+            if divided is not None:
+                return divided
+
+        if a[0].is_constant:
+            if b[0].is_constant and c[0].is_constant:
+                fold = primitive.fold
+                assert fold is not None
+                constant = self.module.constant
+                return [
+                    constant(float32(fold(a[n].value, b[n].value, c[n].value)))
+                    for n in range(count)
+                ]
+            if primitive.commutes:
+                a, b, c = b, a, a
+        for rewrite in self._rewrites[primitive.number]:
+            result = rewrite(self, a, b, c)
+            if result is not None:
+                return result
+        return self.emit(primitive, a, b, c)
+
+    def _divide_work(self, primitive: Primitive, a: Lanes, b: Lanes, c: Lanes) -> Lanes | None:
+        """Apply the primitive in parts, if some lanes repeat others or differ in which operands
+        are constant. After this, the first lane of an operand speaks for them all."""
+        count = len(a)
+        pattern = _constant_pattern(a[0], b[0], c[0])
+        if pattern == 7 and are_constant(a) and are_constant(b) and are_constant(c):
+            return None
+        for last in range(1, count):
+            if _constant_pattern(a[last], b[last], c[last]) != pattern:
+                return self._split(primitive, a, b, c, pattern)
+        for last in range(1, count):
+            for first in range(last):
+                if a[first] is a[last] and b[first] is b[last] and c[first] is c[last]:
+                    kept = [n for n in range(count) if n != last]
+                    result = self._apply_to(primitive, a, b, c, kept)
+                    return result[:last] + [result[first]] + result[last:]
+        return None
+
+    def _split(self, primitive: Primitive, a: Lanes, b: Lanes, c: Lanes, pattern: int) -> Lanes:
+        alike = [n for n in range(len(a)) if _constant_pattern(a[n], b[n], c[n]) == pattern]
+        others = [n for n in range(len(a)) if n not in alike]
+        result = a.copy()
+        for part in (alike, others):
+            for position, lane in enumerate(self._apply_to(primitive, a, b, c, part)):
+                result[part[position]] = lane
+        return result
+
+    def _apply_to(self, primitive: Primitive, a: Lanes, b: Lanes, c: Lanes, at: list[int]) -> Lanes:
+        return self.apply(primitive, [a[n] for n in at], [b[n] for n in at], [c[n] for n in at])
+
+    def emit(self, primitive: Primitive, a: Lanes, b: Lanes, c: Lanes) -> Lanes:
+        """The primitive itself, with no rewriting, on operands of one length."""
+        count = len(a)
+        keys: list[int] = []
+        known: Lanes = []
+        for n in range(count if self.settings.optimize else 0):
+            key = _key(primitive, a[n], b[n], c[n])
+            keys.append(key)
+            lane = self._known_lanes.get(key)
+            if lane is not None and lane.node.block.is_open:
+                known.append(lane)
+        if len(known) == count:
+            return known
+        if known and primitive.is_scalar:
+            # Each lane is an instruction, so even one of them is worth sharing.
+            return [self.emit(primitive, [a[n]], [b[n]], [c[n]])[0] for n in range(count)]
+
+        arity = primitive.arity
+        operands = [a] if arity == 1 else [a, b] if arity == 2 else [a, b, c]
+        node = self._place(Op.COMPUTE, operands, count, count if primitive.is_scalar else 1)
+        node.primitive = primitive
+        for n in range(len(keys)):
+            self._known_lanes[keys[n]] = node.lanes[n]
+        return node.lanes.copy()
+
+    # Other values.
+
+    def compute(
+        self,
+        primitive: Primitive,
+        operands: list[Lanes],
+        count: int,
+        sampler: Sampler | None = None,
+    ) -> Lanes:
+        """A primitive that is not componentwise, with `count` results."""
+        if primitive.is_constant and all([are_constant(operand) for operand in operands]):
+            values = evaluate(primitive, [[lane.value for lane in each] for each in operands])
+            return self.constants([float32(value) for value in values])
+        key = (primitive, sampler, *[lane for operand in operands for lane in operand])
+        node = self._find_node(key)
+        if node is None:
+            node = self._place(Op.COMPUTE, operands, count, 1 if sampler is None else _TEXTURE_COST)
+            node.primitive = primitive
+            node.sampler = sampler
+            self._known_nodes[key] = node
+        return node.lanes.copy()
+
+    def _find_node(self, key: tuple[object, ...]) -> Node | None:
+        node = self._known_nodes.get(key) if self.settings.optimize else None
+        return node if node is not None and node.block.is_open else None
+
+    def load(self, memory: Memory, offset: int, index: Lane | None, width: int) -> Lanes:
+        """The register of a memory at `offset`, plus `index` if there is one."""
+        operands = [] if index is None else [[index]]
+        node: Node | None
+        if memory.storage is Storage.LOCAL:
+            node = self.new_node(Op.LOAD, operands, width)
+            self.block.nodes.append(node)
+            self.block.cost += 1
+        elif index is None:
+            node = memory.reads.get(offset)
+            if node is None:
+                node = memory.reads[offset] = self.new_node(Op.READ, operands, width)
+                node.block = self.module.everywhere
+        else:
+            key = (memory, offset, index)
+            node = self._find_node(key)
+            if node is None:
+                node = self._known_nodes[key] = self._place(Op.READ, operands, width, 0)
+        node.memory = memory
+        node.offset = offset
+        return node.lanes
+
+    def store(
+        self, memory: Memory, offset: int, index: Lane | None, picks: list[int], value: Lanes
+    ) -> None:
+        node = self.effect(Op.STORE, [value] if index is None else [value, [index]])
+        node.memory = memory
+        node.offset = offset
+        node.picks = picks
+
+    # Nodes.
+
+    def new_node(self, op: Op, operands: list[Lanes], count: int) -> Node:
+        """A node of the current block, which is not yet in the block's list."""
+        module = self.module
+        node = Node(op, module.node_count, operands, self.block, self.span)
+        module.node_count += 1
+        for index in range(count):
+            node.lanes.append(module.new_lane(node, index))
+        return node
+
+    def effect(self, op: Op, operands: list[Lanes]) -> Node:
+        node = self.new_node(op, operands, 0)
+        self.append_effect(node)
+        return node
+
+    def append_effect(self, node: Node) -> None:
+        self.block.nodes.append(node)
+        self.block.is_pure = False
+
+    def _place(self, op: Op, operands: list[Lanes], count: int, cost: int) -> Node:
+        node = self.new_node(op, operands, count)
+        block = self.block
+        if block.hoists_left > 0:
+            block = node.block = _outermost_home(block, operands)
+        block.nodes.append(node)
+        block.cost += cost
+        return node
+
+
+def _constant_pattern(a: Lane, b: Lane, c: Lane) -> int:
+    return int(a.is_constant) + 2 * int(b.is_constant) + 4 * int(c.is_constant)
+
+
+def _key(primitive: Primitive, a: Lane, b: Lane, c: Lane) -> int:
+    first = a.key
+    second = b.key
+    if primitive.commutes and first > second:
+        first, second = second, first
+    key = first << _KEY_BITS | second
+    if primitive.arity == 3:
+        key = key << _KEY_BITS | c.key
+    return key << 6 | primitive.number
+
+
+def _outermost_home(block: Block, operands: list[Lanes]) -> Block:
+    deepest = 0
+    for operand in operands:
+        for lane in operand:
+            deepest = max(deepest, lane.plain.node.block.depth)
+    while block.hoists_left > 0 and deepest < block.depth and block.parent is not None:
+        block.hoists_left -= 1
+        block = block.parent
+    return block

@@ -1,0 +1,150 @@
+"""Turns a sum and the products that feed it into one of the machine's longer instructions.
+
+    a.x * b.x + a.y * b.y + a.z * b.z    =>    dot a.xyz, b.xyz
+    a * t + b * (1 - t)                  =>    lerp t, a, b
+    (a - b) * t + b                      =>    lerp t, a, b
+    a * b + c                            =>    mad a, b, c
+
+The sum is changed in place, and the nodes that it has absorbed are left for pruning. Sums are
+visited last first, so that a dot product is seen whole before its parts can become MADs.
+"""
+
+from slangpy.ir.nodes import (
+    NEGATED,
+    Lane,
+    Lanes,
+    Module,
+    Node,
+    all_equal,
+    has_one_source,
+    made_by,
+    operand_of,
+    same_lanes,
+)
+from slangpy.tree.primitives import ADD, DOT, LERP, MAD, MULTIPLY, Primitive
+
+
+def contract(module: Module) -> None:
+    sums = [node for block in module.blocks() for node in block.nodes if node.primitive is ADD]
+    # How often each lane is an addend. A product that is nothing else need not be kept.
+    added = [0] * module.lane_count
+    for node in sums:
+        for operand in node.operands:
+            for lane in operand:
+                added[lane.key >> 2] += 1
+    for node in reversed(sums):
+        if node.is_live and not _to_dot(module, node) and not _to_lerp(module, node):
+            _to_mad(module, node, added)
+
+
+def _become(node: Node, primitive: Primitive, operands: list[Lanes]) -> bool:
+    node.primitive = primitive
+    node.operands = operands
+    return True
+
+
+def _parts(module: Module, lanes: Lanes, primitive: Primitive) -> list[Lanes]:
+    """The two operands of a sum or a product, with its negation moved onto them; or []."""
+    marks = lanes[0].key & NEGATED
+    if not made_by(lanes, primitive, marks):
+        return []
+    left = operand_of(lanes, 0)
+    right = operand_of(lanes, 1)
+    if not marks:
+        return [left, right]
+    # A constant takes the sign where there is one, and an operand keeps a single source.
+    return [module.all_negated(left) if primitive is ADD else left, module.all_negated(right)]
+
+
+def _used_only_here(lanes: Lanes) -> bool:
+    for lane in lanes:
+        here = 0
+        for other in lanes:
+            here += int(other.plain is lane.plain)
+        if lane.plain.uses != here:
+            return False
+    return True
+
+
+def _to_dot(module: Module, node: Node) -> bool:
+    if len(node.lanes) > 1:
+        return False
+    addends = [operand[0] for operand in node.operands]
+    absorbed: list[Node] = []
+    left: Lanes = []
+    right: Lanes = []
+    products = 0
+    while addends:
+        lane = addends.pop()
+        alone = lane.plain.uses == 1
+        parts = _parts(module, [lane], ADD) if alone and len(lane.plain.node.lanes) == 1 else []
+        if parts:
+            absorbed.append(lane.plain.node)
+            addends += [parts[0][0], parts[1][0]]
+        else:
+            products += _add_term(module, lane, left, right)
+        if len(left) + len(addends) > 4:
+            return False
+    # Two terms are one ADD or MAD already, unless both are products.
+    if not has_one_source(left) or not has_one_source(right) or (products < 2 and not absorbed):
+        return False
+    for inner in absorbed:
+        inner.is_live = False
+    return _become(node, DOT, [left, right])
+
+
+def _add_term(module: Module, term: Lane, left: Lanes, right: Lanes) -> bool:
+    """Add a term's two factors to the operands of a dot product, and say if it is a product."""
+    factors = _parts(module, [term], MULTIPLY) if term.plain.uses == 1 else []
+    is_product = bool(factors)
+    if not is_product:
+        negated = [[module.negated(term)], [module.constant(-1.0)]]
+        factors = negated if term.key & NEGATED else [[term], [module.one]]
+    swap = int(len(left) > 0 and not has_one_source([left[0], factors[0][0]]))
+    left.insert(0, factors[swap][0])
+    right.insert(0, factors[1 - swap][0])
+    return is_product
+
+
+def _to_lerp(module: Module, node: Node) -> bool:
+    for side in (0, 1):
+        factors = _parts(module, node.operands[side], MULTIPLY)
+        if not factors or not _used_only_here(node.operands[side]):
+            continue
+        other = node.operands[1 - side]
+        for which in (0, 1):
+            terms = _parts(module, factors[which], ADD)
+            if terms and _used_only_here(factors[which]):
+                operands = _match_lerp(module, terms, factors[1 - which], other)
+                if operands:
+                    factors[which][0].plain.node.is_live = False
+                    return _become(node, LERP, operands)
+    return False
+
+
+def _match_lerp(module: Module, terms: list[Lanes], factor: Lanes, other: Lanes) -> list[Lanes]:
+    """The operands of a lerp, if `(terms[0] + terms[1]) * factor + other` is one."""
+    for n in (0, 1):
+        if same_lanes(module.all_negated(terms[n]), other):
+            return [factor, terms[1 - n], other]
+    weighted = _parts(module, other, MULTIPLY) if all_equal(terms[1], 1.0) else []
+    for n in range(len(weighted)):
+        if same_lanes(module.all_negated(terms[0]), weighted[n]):
+            return [weighted[n], weighted[1 - n], factor]
+    return []
+
+
+def _to_mad(module: Module, node: Node, added: list[int]) -> None:
+    best: list[Lanes] = []
+    for side in (0, 1):
+        product = node.operands[side]
+        factors = _parts(module, product, MULTIPLY)
+        if not factors:
+            continue
+        operands = [factors[0], factors[1], node.operands[1 - side]]
+        if _used_only_here(product):
+            best = operands
+        elif not best and all([lane.plain.uses == added[lane.key >> 2] for lane in product]):
+            best = operands if has_one_source(factors[0]) and has_one_source(factors[1]) else []
+    if best:
+        _become(node, MAD, best)

@@ -1,0 +1,63 @@
+"""Merges narrow nodes that do the same thing to the same registers.
+
+    %1 = multiply a.x, 2
+    %2 = multiply a.y, 3           =>    %1 = multiply a.xy, (2, 3)
+    %3 = add %1.x, b.z                   %3 = add %1.xy, b.zz
+    %4 = add %2.x, b.z
+
+The later node's operands come from the very nodes that the earlier one's do, so it can move up.
+Each merge gives the users a common source, and they merge in their turn. Nodes that are bound
+for different outputs stay apart: each could write its own, where one node would need copies.
+"""
+
+from slangpy.ir.nodes import Block, Lanes, Module, Node, Op, has_one_source, source_of
+
+
+def merge_lanes(module: Module) -> None:
+    blocks = module.blocks()
+    destinations: dict[Node, Node] = {}
+    for block in blocks:
+        for node in block.nodes:
+            if node.op is Op.STORE:
+                for lane in node.operands[0]:
+                    destinations[lane.plain.node] = node
+    for block in blocks:
+        _merge_in(block, destinations)
+
+
+def _merge_in(block: Block, destinations: dict[Node, Node]) -> None:
+    roomy: dict[tuple[int, ...], Node] = {}
+    kept: list[Node] = []
+    for node in block.nodes:
+        primitive = node.primitive
+        if primitive is not None and len(node.lanes) < 4 and _is_plain(node):
+            sources = [source_of(operand[0]) for operand in node.operands]
+            if (primitive.commutes or primitive.opcode == "MAD") and sources[0] < sources[1]:
+                node.operands[0], node.operands[1] = node.operands[1], node.operands[0]
+                sources[0], sources[1] = sources[1], sources[0]
+            destination = destinations.get(node)
+            bound_for = 0 if destination is None else destination.number
+            key = (2 * primitive.number + int(node.saturate), bound_for, *sources)
+            earlier = roomy.get(key)
+            if earlier is not None and len(earlier.lanes) + len(node.lanes) <= 4:
+                _absorb(earlier, node)
+                continue
+            roomy[key] = node
+        kept.append(node)
+    block.nodes = kept
+
+
+def _is_plain(node: Node) -> bool:
+    for operand in node.operands:
+        if not has_one_source(operand):
+            return False
+    return node.is_componentwise()
+
+
+def _absorb(earlier: Node, later: Node) -> None:
+    operands: list[Lanes] = [own + later.operands[n] for n, own in enumerate(earlier.operands)]
+    earlier.operands = operands
+    for lane in later.lanes:
+        lane.node = earlier
+        lane.index = len(earlier.lanes)
+        earlier.lanes.append(lane)

@@ -1,0 +1,55 @@
+"""The choices that shape a stage's code."""
+
+from typing import Final, NamedTuple
+
+
+class Settings(NamedTuple):
+    """Costs are estimates, in instructions."""
+
+    optimize: bool
+    flat: bool
+    """For a target without flow control, whose only run-time index is a vertex shader's into its
+    parameters: everything is inlined, unrolled and flattened, whatever the budgets."""
+    invariant: bool
+    """Results must not depend on what else the shader computes, so rounding may never change."""
+    flatten_cost: int = 12
+    """Of both sides of a branch."""
+    flatten_selects: int = 3
+    unroll_cost: int = 48
+    """Of the rounds of a loop after its first."""
+    indexing_unroll_cost: int = 400
+    """The same, where unrolling turns run-time indices into constants."""
+    inline_cost: int = 20_000
+    """Of the copies that inlining makes, over the whole program."""
+    hoists: int = 16
+    """Out of one loop. Each keeps a register busy."""
+    merge: bool = True
+
+
+UNOPTIMIZED: Final = {
+    "flatten_cost": -1,
+    "unroll_cost": -1,
+    "indexing_unroll_cost": -1,
+    "hoists": 0,
+}
+
+# What -O2 tries, in turn.
+ALTERNATIVES: Final[list[dict[str, int]]] = [
+    {"unroll_cost": 0, "indexing_unroll_cost": 0},
+    {"unroll_cost": 0, "indexing_unroll_cost": 400},
+    {"unroll_cost": 400, "indexing_unroll_cost": 2_000},
+    {"inline_cost": 0},
+    {"inline_cost": 500},
+    {"flatten_cost": 10_000, "flatten_selects": 2},
+    {"flatten_cost": 10_000, "flatten_selects": 4},
+    {"flatten_cost": 10_000, "flatten_selects": 100},
+    {"flatten_selects": 1},
+    {"merge": False},
+    {"hoists": 0},
+]
+
+
+def changed(settings: Settings, changes: dict[str, int]) -> Settings:
+    return Settings._make(
+        [changes.get(name, settings[n]) for n, name in enumerate(Settings._fields)]
+    )

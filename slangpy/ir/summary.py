@@ -1,0 +1,156 @@
+"""What lowering must know of a function or a loop before it starts on it."""
+
+from typing import Final
+
+from slangpy.ir.settings import Settings
+from slangpy.linker.stage import Stage
+from slangpy.tree.operations import Function, Kind, Operation, Storage, Variable, root_of
+
+# The costs tried for the largest function to inline, until the program is within its budget.
+_LARGEST_INLINED: Final = [2_000, 200, 20]
+
+
+class Summary:
+    """Variables are the keys of dictionaries, so that their order is the same on every run."""
+
+    def __init__(self) -> None:
+        self.cost = 0  # estimated instructions, with the calls that are inlined
+        self.written: dict[Variable, None] = {}  # of a function, only the globals
+        self.globals: dict[Variable, None] = {}  # the changeable ones that it uses
+        self.indices: set[Variable] = (
+            set()
+        )  # those in an index into anything but a uniform's floats
+        self.returns = False
+        self.continues = False  # a loop has a continue of its own
+
+    def include(self, part: "Summary") -> None:
+        self.cost += part.cost
+        self.written.update(part.written)
+        self.globals.update(part.globals)
+        self.indices.update(part.indices)
+
+
+class Summaries:
+    """Decides which functions become subroutines, too."""
+
+    def __init__(self, stage: Stage, settings: Settings) -> None:
+        self.subroutines: set[Function] = set()
+        self._stage = stage
+        self._functions: dict[Function, Summary] = {}
+        self._parts: dict[Operation, Summary] = {}
+        self._in_index = False
+        if self._summarize_functions() > settings.inline_cost and not settings.flat:
+            self._choose_subroutines(settings.inline_cost)
+
+    def _summarize_functions(self, largest: int = -1, shared: set[Function] | None = None) -> int:
+        """The cost of the program, if the `shared` functions above a cost are not inlined."""
+        self.subroutines = set()
+        self._parts = {}
+        total = 0
+        for function in self._stage.functions:
+            summary = self._functions[function] = Summary()
+            assert function.body is not None
+            self._visit(function.body, summary)
+            summary.written = {v: None for v in summary.written if v.is_global}
+            summary.indices = set()
+            if shared is not None and function in shared and summary.cost > largest:
+                self.subroutines.add(function)
+                total += summary.cost
+        return total + self._functions[self._stage.entry].cost
+
+    def _choose_subroutines(self, budget: int) -> None:
+        called: set[Function] = set()
+        shared: set[Function] = set()
+        for function in self._stage.functions:
+            for call in function.calls:
+                callee = self._stage.callee(call)
+                # A subroutine's arguments are in registers, where a sampler cannot be.
+                if callee in called and not any([v.type.has_sampler for v in callee.parameters]):
+                    shared.add(callee)
+                called.add(callee)
+        least = self._summarize_functions(0, shared)
+        for largest in _LARGEST_INLINED:
+            if self._summarize_functions(largest, shared) <= least + budget:
+                return
+
+    def of_function(self, function: Function) -> Summary:
+        return self._functions[function]
+
+    def of(self, operation: Operation) -> Summary:
+        """The summary of a part of a function, such as a loop or its body."""
+        summary = self._parts.get(operation)
+        if summary is None:
+            summary = Summary()
+            self._visit_parts(operation, summary)
+            self._parts[operation] = summary
+        return summary
+
+    def _visit(self, operation: Operation, summary: Summary) -> None:
+        kind = operation.kind
+        if kind is Kind.FOR or kind is Kind.DO:
+            inner = self.of(operation)
+            summary.include(inner)
+            summary.returns |= inner.returns
+        elif not operation.is_constant:
+            self._visit_parts(operation, summary)
+
+    def _visit_parts(self, operation: Operation, summary: Summary) -> None:
+        kind = operation.kind
+        variable = operation.variable
+        children = operation.children
+        if kind is Kind.VARIABLE and variable is not None:
+            if variable.storage is Storage.GLOBAL or variable.storage is Storage.OUTPUT:
+                summary.globals[self._stage.globals.get(variable.name, variable)] = None
+            if self._in_index:
+                summary.indices.add(variable)
+            return
+        if kind is Kind.INDEX:
+            self._visit_index(operation, summary)
+            return
+        for child in children:
+            self._visit(child, summary)
+
+        if kind is Kind.PRIMITIVE or kind is Kind.SELECT:
+            summary.cost += 1
+        elif kind is Kind.CALL:
+            self._visit_call(operation, summary)
+        elif kind is Kind.ASSIGN or kind is Kind.UPDATE or kind is Kind.POST_UPDATE:
+            summary.cost += int(kind is not Kind.ASSIGN)
+            self._note_write(children[0], summary)
+        elif kind is Kind.FOR:
+            summary.cost += 6
+        elif kind in (Kind.IF, Kind.DO, Kind.PRODUCT, Kind.EQUAL, Kind.NOT_EQUAL):
+            summary.cost += 3
+        elif kind is Kind.RETURN:
+            summary.returns = True
+        elif kind is Kind.CONTINUE:
+            summary.continues = True
+
+    def _visit_index(self, access: Operation, summary: Summary) -> None:
+        whole, index = access.children
+        self._visit(whole, summary)
+        variable = root_of(whole).variable
+        is_addressable = variable is not None and variable.is_read_only
+        was_in_index = self._in_index
+        self._in_index = not is_addressable or whole.type.has_sampler or whole.type.is_vector
+        self._visit(index, summary)
+        self._in_index = was_in_index
+
+    def _visit_call(self, call: Operation, summary: Summary) -> None:
+        callee = self._stage.callee(call)
+        summary.cost += 2
+        for number, parameter in enumerate(callee.parameters):
+            if parameter.storage is not Storage.IN:
+                self._note_write(call.children[number], summary)
+        if not callee.is_builtin:
+            inner = self._functions[callee]
+            summary.include(inner)
+            if callee in self.subroutines:
+                summary.cost += len(call.children) - inner.cost
+
+    def _note_write(self, target: Operation, summary: Summary) -> None:
+        variable = root_of(target).variable
+        assert variable is not None
+        if variable.is_global:
+            variable = self._stage.globals.get(variable.name, variable)
+        summary.written[variable] = None

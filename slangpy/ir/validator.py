@@ -1,0 +1,83 @@
+"""Checks that a module is well formed. The tests run it after every pass."""
+
+from slangpy.ir.nodes import Block, Lanes, Module, Node, Op
+from slangpy.tree.primitives import Shape
+
+
+class InvalidIr(Exception):
+    pass
+
+
+def validate(module: Module) -> None:
+    """Each value is defined before it is used, in the same block or one around it; each node has
+    the operands that it needs; and a jump ends its block."""
+    for routine in module.routines:
+        _Walk().block(routine.body, [], 0)
+
+
+def _require(holds: bool, node: Node, rule: str) -> None:
+    if not holds:
+        raise InvalidIr(f"%{node.number}: {rule}")
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self._visible: set[Node] = set()
+        self._loops: list[Node] = []
+
+    def block(
+        self, block: Block, phis: list[Node], edge: int, header: list[Node] | None = None
+    ) -> None:
+        defined = list(header or [])
+        self._visible.update(defined)
+        for node in block.nodes:
+            _require(node.block is block, node, "it is not in the block that it names")
+            self._node(node)
+            defined += [node, *node.phis]
+            self._visible.update([node, *node.phis])
+        self._edge(phis, edge)
+        self._visible.difference_update(defined)
+
+    def _node(self, node: Node) -> None:
+        for operand in node.operands:
+            self._operand(operand, node)
+        primitive = node.primitive
+        if primitive is not None:
+            _require(bool(primitive.opcode), node, "its primitive has no opcode")
+            arity = primitive.arity - int(primitive.shape is Shape.TEXTURE)
+            _require(len(node.operands) == arity, node, "it has the wrong number of operands")
+            if node.is_componentwise():
+                self._check_lanes(node)
+        elif node.op is Op.IF:
+            self.block(node.blocks[0], node.phis, 0)
+            self.block(node.blocks[1], node.phis, 1)
+        elif node.op is Op.LOOP:
+            self._edge(node.header, 0)
+            self._loops.append(node)
+            self.block(node.blocks[0], [], 0, node.header)
+            self._loops.pop()
+        elif node.loop is not None:
+            _require(self._loops[-1:] == [node.loop], node, "it does not leave the innermost loop")
+            _require(node.block.nodes[-1] is node, node, "it does not end its block")
+            self._edge(node.loop.phis if node.op is Op.BREAK else node.loop.header, node.edge)
+
+    def _check_lanes(self, node: Node) -> None:
+        for operand in node.operands:
+            _require(len(operand) == len(node.lanes), node, "an operand has the wrong length")
+        for index, lane in enumerate(node.lanes):
+            _require(lane.node is node and lane.index == index, node, "a lane is out of place")
+
+    def _edge(self, phis: list[Node], edge: int) -> None:
+        for phi in phis:
+            self._check_lanes(phi)
+            if phi.is_live:  # a dead one may hold what an earlier call left in a local
+                self._operand(phi.operands[edge], phi)
+
+    def _operand(self, lanes: Lanes, user: Node) -> None:
+        _require(1 <= len(lanes) <= 4, user, "an operand must have one to four lanes")
+        for lane in lanes:
+            node = lane.plain.node
+            is_everywhere = lane.is_constant or (node.op is Op.READ and not node.operands)
+            _require(
+                is_everywhere or node in self._visible, user, f"%{node.number} is not in scope"
+            )

@@ -1,0 +1,86 @@
+"""Work across lanes: dot and matrix products, normalising, and comparing whole values."""
+
+from slangpy.ir.builder import Builder
+from slangpy.ir.nodes import Lane, Lanes, all_equal, has_one_source
+from slangpy.tree import primitives as p
+
+
+def dot(build: Builder, a: Lanes, b: Lanes) -> Lanes:
+    """With three lanes on the left and four on the right, a DOT node is the machine's DPH."""
+    if build.settings.optimize:
+        kept = [n for n in range(len(a)) if not (_is(a[n], 0.0) or _is(b[n], 0.0))]
+        if not kept:
+            return [build.module.zero]
+        if len(kept) < len(a):
+            a = [a[n] for n in kept]
+            b = [b[n] for n in kept]
+        for short, long in ((a, b), (b, a)):
+            if len(a) == 4 and _is(short[3], 1.0) and not short[0].is_constant:
+                return build.compute(p.DOT, [short[:3], long], 1)
+    return build.apply(p.MULTIPLY, a, b) if len(a) == 1 else build.compute(p.DOT, [a, b], 1)
+
+
+def _is(lane: Lane, value: float) -> bool:
+    return lane.is_constant and lane.value == value
+
+
+def normalize(build: Builder, vector: Lanes) -> Lanes:
+    if len(vector) == 1:
+        return build.apply(p.SIGN, vector)
+    if len(vector) == 2:
+        return build.apply(p.MULTIPLY, vector, build.apply(p.RSQ, dot(build, vector, vector)))
+    return build.compute(p.NORMALIZE, [vector], len(vector))
+
+
+def product(build: Builder, left: Lanes, right: Lanes, inner: int) -> Lanes:
+    """The linear-algebra product of values laid out by columns, whose sums have `inner` terms."""
+    columns = [right[start : start + inner] for start in range(0, len(right), inner)]
+    if len(left) == inner:
+        return _transform(build, _transposed(columns), columns, left)
+    height = len(left) // inner
+    left_columns = [left[start : start + height] for start in range(0, len(left), height)]
+    rows = _transposed(left_columns)
+    return [lane for column in columns for lane in _transform(build, left_columns, rows, column)]
+
+
+def _transposed(vectors: list[Lanes]) -> list[Lanes]:
+    return [[vector[n] for vector in vectors] for n in range(len(vectors[0]))]
+
+
+def _transform(build: Builder, columns: list[Lanes], rows: list[Lanes], vector: Lanes) -> Lanes:
+    """A matrix times a vector: by rows or by columns, whichever lie whole in registers."""
+    if _scattered(rows) < _scattered(columns):
+        return [dot(build, vector, row)[0] for row in rows]
+    # A column whose factor is 1 goes first, so that it is the addend of the first MAD.
+    ones = [n for n in range(len(vector)) if _is(vector[n], 1.0) and not build.settings.invariant]
+    order = ones[:1] + [n for n in range(len(vector)) if n not in ones[:1]]
+    total = build.apply(p.MULTIPLY, columns[order[0]], [vector[order[0]]])
+    for n in order[1:]:
+        if build.settings.invariant:  # no later pass will fuse them
+            total = build.apply(p.MAD, columns[n], [vector[n]], total)
+        else:
+            total = build.apply(p.ADD, total, build.apply(p.MULTIPLY, columns[n], [vector[n]]))
+    return total
+
+
+def _scattered(vectors: list[Lanes]) -> int:
+    return len([vector for vector in vectors if not has_one_source(vector)])
+
+
+def compare(build: Builder, a: Lanes, b: Lanes, widths: list[int], equal: bool) -> Lanes:
+    """Whether two values are equal, or whether they differ. `widths` are their registers'."""
+    test = p.EQUAL if equal else p.NOT_EQUAL
+    if len(a) == 1:
+        return build.apply(test, a, b)
+    # Tests that must all hold are counted as they stand, and need no negating.
+    if len(widths) == 1 and all_equal(b, 1.0):
+        agreeing = build.apply(p.EQUAL, a, b)
+        return build.apply(test, dot(build, agreeing, agreeing), build.number(len(a)))
+    differences = [build.module.zero]
+    start = 0
+    for width in widths:
+        differing = build.apply(p.NOT_EQUAL, a[start : start + width], b[start : start + width])
+        count = differing if width == 1 else dot(build, differing, differing)
+        differences = build.apply(p.ADD, differences, count) if start else count
+        start += width
+    return build.apply(test, differences, [build.module.zero])

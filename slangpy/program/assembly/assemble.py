@@ -1,0 +1,42 @@
+"""The steps of assembly, in order."""
+
+from slangpy.base import limits
+from slangpy.base.log import Log
+from slangpy.ir.nodes import Module, Routine
+from slangpy.program.assembly.allocation import allocate
+from slangpy.program.assembly.coalescing import coalesce
+from slangpy.program.assembly.encoding import Encoder
+from slangpy.program.assembly.lifetimes import find_lifetimes
+from slangpy.program.assembly.operands import refuse_length
+from slangpy.program.assembly.selection import Selection
+from slangpy.program.assembly.tables import Tables
+from slangpy.program.model import Program, Slot
+
+
+def assemble(module: Module, optimize: bool, varyings: dict[str, int], log: Log) -> Program:
+    program = Program(module.stage)
+    selection = Selection(module, optimize, log)
+    codes = [selection.select(routine) for routine in module.routines]
+    tables = Tables(module, program, varyings)
+    for memory in selection.temporary_memories:
+        tables.reserve_temporaries(memory)
+
+    # There are no frames, so a routine's registers lie above those of all that it calls.
+    tops: dict[Routine, int] = {}
+    for code in codes:
+        find_lifetimes(code)
+        if optimize:
+            coalesce(code)
+        first = max([tables.array_temporaries] + [tops[callee] for callee in code.routine.callees])
+        program.temporaries = tops[code.routine] = first + allocate(code, first)
+
+    Encoder(program, tables, log.sources).encode(codes[-1], codes[:-1])
+    if len(program.instructions) > limits.INSTRUCTIONS:
+        refuse_length(selection.span, log)
+    program.inputs.sort(key=_number)
+    program.outputs.sort(key=_number)
+    return program
+
+
+def _number(slot: Slot) -> int:
+    return slot.index
