@@ -23,8 +23,6 @@ class ConstantPool:
                 entry.values.append(value)
                 entry.add_channel(position, position, 0)
                 self._holders.setdefault(value, []).append(entry)
-                if position == 3:
-                    self._roomy.remove(entry)
             channels.append(entry.channels[position])
         return channels
 
@@ -34,7 +32,7 @@ class ConstantPool:
         candidates = self._holders.get(values[0], [])[-_ENTRIES_TRIED:]
         best: Register | None = None
         fewest = 5
-        for entry in candidates + self._roomy[-_ENTRIES_TRIED:]:
+        for entry in candidates + self._roomy:
             lacking = 0
             for value in distinct:
                 lacking += int(_position(entry, value) < 0)
@@ -45,7 +43,8 @@ class ConstantPool:
                 fewest = lacking
         if best is None:
             best = Register(CONST, False)
-            self._roomy = [*self._roomy[-_ENTRIES_TRIED:], best]
+            roomy = [entry for entry in self._roomy if len(entry.values) < 4]
+            self._roomy = [*roomy[-_ENTRIES_TRIED:], best]
         return best
 
 
