@@ -36,7 +36,7 @@ class Tables:
         self.actions: dict[str, Any] = {}
         for module in modules:
             self.actions.update(vars(module))
-        _, terminals, symbols, rule_rows, state_rows = _load(language)
+        _, terminals, symbols, rule_rows, state_rows = load_tables(language)
         self.terminals: list[str] = terminals
         self.symbols: list[str] = symbols
         rules = [
@@ -60,7 +60,7 @@ class Tables:
         self.start = states[0]
 
 
-def _load(language: str) -> Any:
+def load_tables(language: str) -> Any:
     folder = os.path.join(os.path.dirname(slangpy.__file__), language)
     with open(os.path.join(folder, "grammar.py"), "rb") as file:
         fingerprint = zlib.crc32(file.read() + " ".join(TERMINALS).encode())

@@ -1,0 +1,112 @@
+"""Builds the parse tables and, where there is a C compiler, the native modules.
+
+The native build is all or nothing: with SLANGPY_PURE=1, or without a compiler that can build an
+extension, the same source is installed as plain Python.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from setuptools import Distribution, Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+# NumPy does the work of these, or they run too seldom to repay their share of the build.
+INTERPRETED = (
+    "__init__.py",
+    "__main__.py",
+    "grammar.py",
+    "printer.py",
+    "running.py",
+    "parsing/generate.py",
+    "ir/validator.py",
+    "program/loader.py",
+    "machine/*",
+    "conformance/*",
+    "cli/conformance.py",
+    "cli/drawing.py",
+    "cli/dump.py",
+    "cli/explain.py",
+    "cli/pictures.py",
+    "cli/run.py",
+    "cli/workers.py",
+)
+
+
+def can_compile() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "probe.c")
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        probe = Distribution({"ext_modules": [Extension("probe", [str(source)])]})
+        command = build_ext(probe)
+        command.build_lib = command.build_temp = folder
+        try:
+            command.ensure_finalized()
+            command.run()
+        except (CCompilerError, ExecError, PlatformError, OSError):
+            return False
+    return True
+
+
+def native_modules() -> list[Extension]:
+    builds_code = not {"egg_info", "dist_info", "sdist", "editable_wheel"} & set(sys.argv)
+    if not builds_code or os.environ.get("SLANGPY_PURE") == "1" or not can_compile():
+        return []
+    from mypyc.build import mypycify
+
+    paths = sorted(Path("slangpy").rglob("*.py"))
+    native = [path.as_posix() for path in paths if not any(map(path.match, INTERPRETED))]
+    # The libraries that only interpreted modules use are not installed while building.
+    flags = ["--ignore-missing-imports", "--follow-imports=silent", "--config-file="]
+    return mypycify(
+        flags + native, opt_level="2", debug_level="0", multi_file=True, group_name="slangpy.native"
+    )
+
+
+class BuildWithTables(build_py):
+    def run(self) -> None:
+        super().run()
+        if self.editable_mode:
+            return  # a checkout builds its tables when they are first needed
+        for grammar in Path(self.build_lib).glob("slangpy/*/grammar.py"):
+            script = f"import slangpy.parsing.tables as t; t.load_tables({grammar.parent.name!r})"
+            subprocess.run([sys.executable, "-B", "-c", script], cwd=self.build_lib, check=True)
+
+
+class BuildInParallel(build_ext):
+    """setuptools compiles the files of one extension in turn, and ours has nearly all of them."""
+
+    def build_extensions(self) -> None:
+        compile_in_turn = self.compiler.compile
+
+        def compile_together(sources, **options):
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                objects = pool.map(lambda source: compile_in_turn([source], **options), sources)
+                return [path for paths in objects for path in paths]
+
+        if self.compiler.compiler_type == "unix":
+            self.compiler.compile = compile_together
+            for extension in self.extensions:
+                # Results must match the pure build's, so no fused multiply-adds.
+                flags = ["-fvisibility=hidden", "-ffp-contract=off"]
+                extension.extra_compile_args = extension.extra_compile_args + flags
+        super().build_extensions()
+
+
+setup(
+    packages=[*find_packages(include=["slangpy", "slangpy.*"]), "slangpy.builtins"],
+    package_dir={"slangpy.builtins": "builtins"},
+    package_data={
+        "slangpy": ["py.typed"],
+        "slangpy.builtins": ["*/*"],
+        "slangpy.cli": ["explanations/*"],
+    },
+    include_package_data=False,
+    ext_modules=native_modules(),
+    cmdclass={"build_py": BuildWithTables, "build_ext": BuildInParallel},
+)
