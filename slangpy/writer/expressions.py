@@ -131,7 +131,7 @@ class Expressions:
                 self.module.refuse(access.point, f"way to write to a '{whole.type}' by an index")
             access = whole
         if access.variable in self.aliases:
-            self.module.refuse(target.point, "way to change a struct that holds a sampler")
+            self.module.refuse(target.point, "way to change a variable that holds a sampler")
         return self.write(target)
 
     def _operator(self, operation: Operation) -> Text:

@@ -65,6 +65,8 @@ class StageWriter:
         for variable in module.stage.globals.values():
             if self._is_needed_unnamed(variable, next_stage):
                 symbols.variable(variable, variable.span)
+        if module.is_vertex and module.stage.units[0].is_es and not module.es:
+            self._write_unwritten_outputs()
         while symbols.unwritten_functions or symbols.unwritten_globals:
             if symbols.unwritten_functions:
                 self._write_function(symbols.unwritten_functions.pop())
@@ -79,6 +81,17 @@ class StageWriter:
                 return True
             return variable.name in [each.name for each in next_stage.symbols.globals]
         return variable.initializer is not None and not self._module.is_pure(variable.initializer)
+
+    def _write_unwritten_outputs(self) -> None:
+        """ES leaves them undefined, where the desktop's linker refuses the program."""
+        position = self._module.stage.globals.get("gl_Position")
+        lines = self._bodies[self._entry]
+        if position is None or position.first_write == NOWHERE:
+            lines.insert(0, f"{text.INDENT}gl_Position = vec4(0.0);")
+        for variable in list(self.symbols.globals):
+            if variable.storage is Storage.OUTPUT and variable.first_write == NOWHERE:
+                zero = build.assign(variable, build.number(0.0, variable.type))
+                self._starts[variable] = Statements(self._expressions()).alone(zero)
 
     def _write_function(self, function: Function) -> None:
         module = self._module
@@ -118,9 +131,8 @@ class StageWriter:
             value = constant(variable.type, variable.value, span)
         if variable.storage is Storage.UNIFORM:
             declaration = "uniform " + declaration
-            if value is not None and (module.es or not value.is_constant):
-                message = f"{module.dialect} cannot initialise the uniform '{variable.name}'"
-                module.log.warning(Code.NON_PORTABLE, span, message).help("set it from outside")
+            if module.es:
+                self._drop_initial_value(variable)
                 value = None
         elif variable.storage is Storage.INPUT or variable.storage is Storage.OUTPUT:
             declaration = self._qualifiers(variable) + declaration
@@ -135,6 +147,20 @@ class StageWriter:
             written = self._expressions().write(value)
             declaration = text.assignment(text.word(declaration), "=", written).flat()
         self._declarations[variable] = declaration + ";"
+
+    def _drop_initial_value(self, uniform: Variable) -> None:
+        """In ES every uniform starts as zero."""
+        module = self._module
+        if not any(uniform.value or []):
+            return
+        feature = f"way to initialise the uniform '{uniform.name}'"
+        # Direct3D leaves defaults to the application too, which reads them from the reflection.
+        if module.stage.units[0].reflection:
+            message = f"{module.dialect} has no {feature}"
+            report = module.log.warning(Code.NON_PORTABLE, uniform.span, message)
+            report.help("have the application set it; --format json gives the value")
+        else:
+            module.refuse(uniform.span, feature, "make it const, or let the application set it")
 
     def _qualifiers(self, variable: Variable) -> str:
         module = self._module

@@ -16,6 +16,7 @@ INTERFACE: Final = 4  # the application or the other stage knows it
 BUILT_IN: Final = 6
 
 _MARK: Final = "\0"
+_LONGEST: Final = 1000  # Mesa refuses a name of over 1,024 characters in ES
 
 
 class Name:
@@ -35,6 +36,7 @@ def legal(name: str) -> str:
     if not (name.isascii() and name.isidentifier()):
         name = "".join([c if c.isascii() and c.isalnum() else "_" for c in name]).strip("_")
         name = name if name[:1].isalpha() else "t" + name
+    name = name[:_LONGEST]
     while "__" in name:
         name = name.replace("__", "_")
     if name.startswith(RESERVED_PREFIXES):

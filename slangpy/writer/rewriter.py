@@ -22,7 +22,7 @@ from slangpy.tree.operations import (
     reference,
 )
 from slangpy.tree.primitives import Shape
-from slangpy.tree.types import BOOL, FLOAT, INT, VOID, Base, element_of, vector_of
+from slangpy.tree.types import BOOL, FLOAT, INT, VOID, Base, Type, element_of, vector_of
 from slangpy.writer import build
 from slangpy.writer.build import apply, builtin, construct, is_simple, like, node, number, part
 from slangpy.writer.module import Module
@@ -42,19 +42,19 @@ _ACCESSES: Final = (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX)
 class Rewriter:
     def __init__(self, module: Module) -> None:
         self._module = module
-        self._helpers: dict[str, Function] = {}
+        self._helpers: dict[tuple[str, tuple[Type, ...]], Function] = {}
         self.evaluator = Evaluator(module.log)
 
     def rewrite(self, operation: Operation) -> Operation:
         """An operation whose outermost step the target has."""
         while True:
             nearer = self._step(operation)
+            # What was a constant expression must stay one, and a helper's call is none.
+            if operation.is_constant and (nearer is not operation or self._is_foreign(operation)):
+                return constant(operation.type, self.evaluator.value(operation), operation.span)
             if nearer is operation:
                 return operation
-            # What was a constant expression must stay one, and a helper's call is none.
-            if operation.is_constant and operation.kind is not Kind.CONSTANT:
-                nearer = constant(operation.type, self.evaluator.value(operation), operation.span)
-            elif nearer.span == NOWHERE:
+            if nearer.span == NOWHERE:
                 nearer.span = nearer.point = operation.span
             operation = nearer
 
@@ -77,14 +77,19 @@ class Rewriter:
             return operands[1]
         if kind is Kind.INDEX and self._module.lacks_matrix(operands[0].type):
             return self._column(operation)
-        if operation.is_constant and operands and self._module.lacks_value(operands[0].type):
-            return constant(operation.type, self.evaluator.value(operation), operation.span)
         return operation
+
+    def _is_foreign(self, operation: Operation) -> bool:
+        """Whether the target can compute something, but not in a constant expression."""
+        if operation.function is not None:
+            return not is_native(self._module, operation.function)
+        operands = operation.children
+        return len(operands) > 0 and self._module.lacks_value(operands[0].type)
 
     def _helper(self, name: str, operation: Operation, writes_first: bool = False) -> Operation:
         """A call of a function that does nothing but this operation."""
         types = [operand.type for operand in operation.children]
-        key = f"{name} {operation.type} {[type.name for type in types]}"
+        key = (name, (operation.type, *types))
         function = self._helpers.get(key)
         if function is None:
             parameters = [

@@ -23,11 +23,14 @@ from slangpy.tree.types import (
     without_arrays,
 )
 from slangpy.writer.module import Module
-from slangpy.writer.names import INTERFACE, Name, legal
+from slangpy.writer.names import BUILT_IN, INTERFACE, Name, legal
 from slangpy.writer.text import INDENT
 
 INNER_ARRAY: Final = "at"
 
+# How the names of the structs that the targets have already end.
+_STATE: Final = ("Parameters", "Products")
+_ES_STATE: Final = ("DepthRangeParameters",)
 _DESKTOP_SAMPLERS: Final = {
     "RECT": "GL_ARB_texture_rectangle",
     "1D_ARRAY": "GL_EXT_texture_array",
@@ -97,6 +100,9 @@ class Types:
         if not fields:
             self._module.refuse(span, "structs without fields")
         names = _field_names(fields)
+        if title.startswith("gl_") and title.endswith(_ES_STATE if self._module.es else _STATE):
+            built_in = self._module.names.shared(title, title, BUILT_IN)
+            return self._structs.setdefault(type, Struct(built_in, names))
         body = ""
         key = f"struct {title}"
         for name, field in zip(names, fields, strict=True):

@@ -13,7 +13,9 @@ _KEYWORDS: Final = (
     "static struct superp switch template this true typedef uniform union unsigned using varying "
     "volatile while"
 )
-RESERVED: Final = frozenset([*NAMED_TYPES, *_KEYWORDS.split()])
+# Mesa takes these from later versions, whatever the #version.
+_DOUBLE_MATRICES: Final = ["d" + name for name in NAMED_TYPES if name.startswith("mat")]
+RESERVED: Final = frozenset([*NAMED_TYPES, *_KEYWORDS.split(), *_DOUBLE_MATRICES])
 RESERVED_PREFIXES: Final = ("gl_", "GL_", "webgl_", "_webgl_")
 
 # The built-in functions, apart from texture lookups.
