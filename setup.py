@@ -63,9 +63,12 @@ def native_modules() -> list[Extension]:
     native = [path.as_posix() for path in paths if not any(map(path.match, INTERPRETED))]
     # The libraries that only interpreted modules use are not installed while building.
     flags = ["--ignore-missing-imports", "--follow-imports=silent", "--config-file="]
-    return mypycify(
+    extensions = mypycify(
         flags + native, opt_level="2", debug_level="0", multi_file=True, group_name="slangpy.native"
     )
+    # mypyc puts the headers of a library inside a package where its own C files do not look.
+    extensions[0].include_dirs.append(os.path.join("build", "slangpy"))
+    return extensions
 
 
 class BuildWithTables(build_py):

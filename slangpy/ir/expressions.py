@@ -104,6 +104,9 @@ class ExpressionLowering(Places):
             message = f"{operation.atom.text} cannot be compiled for this machine"
             self.log.fatal(Code.INEXPRESSIBLE, operation.span, message)
 
+        if kind is Kind.PRODUCT and self.build.settings.optimize and _is_chain(operation):
+            return self._chain(operation)
+
         operands = [self.value(child) for child in children]
         self.stand_at(operation)
         if kind is Kind.CONSTRUCT:
@@ -113,6 +116,23 @@ class ExpressionLowering(Places):
             self.spend(len(widths))
             return vectors.compare(self.build, operands[0], operands[1], widths, kind is Kind.EQUAL)
         return self._combine(operation, operands)
+
+    def _chain(self, product: Operation) -> Lanes:
+        """`A * B * v` is worked out as `A * (B * v)`, which needs no product of matrices."""
+        factors = [product.children[1]]
+        rest = product.children[0]
+        while (
+            rest.kind is Kind.PRODUCT and rest.children[0].type.is_matrix and not rest.is_constant
+        ):
+            factors.append(rest.children[1])
+            rest = rest.children[0]
+        values = [self.value(factor) for factor in [rest, *reversed(factors)]]
+        self.stand_at(product)
+        vector = values.pop()
+        while values:
+            self.spend(1)
+            vector = vectors.product(self.build, values.pop(), vector, len(vector))
+        return vector
 
     def _combine(self, operation: Operation, operands: list[Lanes]) -> Lanes:
         """An operation's primitive, or its product if it has none."""
@@ -210,6 +230,11 @@ class ExpressionLowering(Places):
 
     def _set(self, result: Place, side: Operation | None, default: Lane) -> None:
         self.write(result, [default] if side is None else self.value(side))
+
+
+def _is_chain(product: Operation) -> bool:
+    left, right = product.children
+    return right.type.is_vector and left.kind is Kind.PRODUCT
 
 
 def _is_cheap(operation: Operation, depth: int) -> bool:

@@ -163,8 +163,13 @@ def _lerp(build: Builder, t: Lanes, a: Lanes, b: Lanes) -> Lanes | None:
 
 
 def _reciprocal(build: Builder, a: Lanes, _: Lanes, __: Lanes) -> Lanes | None:
-    """1 / (1 / x) = x"""
-    return operand_of(a, 0) if made_by(a, p.RCP) else None
+    """1 / (1 / x) = x;  1 / (c / x) = x / c"""
+    if made_by(a, p.RCP):
+        return operand_of(a, 0)
+    scaled = _with_constant(build, a, p.MULTIPLY)
+    if scaled and made_by(scaled[0], p.RCP):
+        return build.apply(p.DIVIDE, operand_of(scaled[0], 0), scaled[1])
+    return None
 
 
 def _pow(build: Builder, a: Lanes, b: Lanes, _: Lanes) -> Lanes | None:

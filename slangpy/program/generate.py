@@ -36,8 +36,7 @@ def generate_programs(
     varyings: dict[str, int] = {}
     for stage in reversed(stages):
         module, program = _best_program(stage, options, wanted, varyings, log)
-        if linked:
-            check_resources(module, program, log)
+        check_resources(module, program, linked, log)
         if stage.name == FRAGMENT and len(stages) > 1:
             wanted = _wanted_by(module)
         _describe(program, stage)

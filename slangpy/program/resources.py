@@ -1,4 +1,4 @@
-"""What a linked program may use (GLSL 1.20, 4.3.4 to 4.3.6). What is not used does not count."""
+"""What a program may use (GLSL 1.20, 4.3.4 to 4.3.6). What is not used does not count."""
 
 from slangpy.base import limits
 from slangpy.base.codes import Code
@@ -10,30 +10,36 @@ from slangpy.program.model import Program
 from slangpy.tree.operations import Storage
 
 
-def check_resources(module: Module, program: Program, log: Log) -> None:
+def check_resources(module: Module, program: Program, linked: bool, log: Log) -> None:
+    """The machine has only so many attribute slots. The other limits are the linker's."""
     read = [memory for memory in module.memories if is_read(memory)]
-    uniforms = [memory for memory in read if memory.storage is Storage.UNIFORM]
     inputs = [m for m in read if m.storage is Storage.INPUT and not m.is_builtin]
-    stage = STAGE_NAMES[module.stage]
-
-    def check(users: list[Memory], counts: list[int], limit: int, what: str) -> None:
-        if sum(counts) > limit:
-            largest = users[counts.index(max(counts))]
-            message = f"the {stage} shader uses {sum(counts)} {what}, and the limit is {limit}"
-            log.error(Code.TOO_MANY_RESOURCES, largest.span, message)
-
-    check(
-        uniforms, [m.type.size for m in uniforms], limits.UNIFORM_COMPONENTS, "uniform components"
-    )
     if module.stage == VERTEX:
-        check(
-            inputs, [m.type.registers for m in inputs], limits.VERTEX_ATTRIBUTES, "attribute slots"
+        slots = {memory: memory.type.registers for memory in inputs if ":" not in memory.name}
+        _check(slots, limits.VERTEX_ATTRIBUTES, "attribute slots", module, log)
+    if not linked:
+        return
+    if module.stage != VERTEX:
+        floats = {memory: memory.type.size for memory in inputs}
+        _check(floats, limits.VARYING_FLOATS, "varying floats", module, log)
+    sizes = {memory: memory.type.size for memory in read if memory.storage is Storage.UNIFORM}
+    _check(sizes, limits.UNIFORM_COMPONENTS, "uniform components", module, log)
+
+    uniforms = {m.name: m for m in module.memories if m.storage is Storage.UNIFORM}
+    samplers: dict[Memory, int] = {}
+    for sampler in program.samplers:
+        owner = uniforms.get(sampler.name.partition("[")[0].partition(".")[0])
+        if owner is not None:
+            samplers[owner] = samplers.get(owner, 0) + 1
+    _check(samplers, limits.TEXTURE_IMAGE_UNITS, "samplers", module, log)
+
+
+def _check(uses: dict[Memory, int], limit: int, what: str, module: Module, log: Log) -> None:
+    total = sum(uses.values())
+    if total > limit:
+        largest = max(uses, key=lambda memory: uses[memory])
+        message = (
+            f"the {STAGE_NAMES[module.stage]} shader uses {total} {what}; the limit is {limit}"
         )
-    else:
-        check(inputs, [m.type.size for m in inputs], limits.VARYING_FLOATS, "varying floats")
-    owners = [sampler.name.partition("[")[0].partition(".")[0] for sampler in program.samplers]
-    holders = [m for m in module.memories if m.storage is Storage.UNIFORM and m.type.has_sampler]
-    if len(owners) > limits.TEXTURE_IMAGE_UNITS:
-        check(
-            holders, [owners.count(m.name) for m in holders], limits.TEXTURE_IMAGE_UNITS, "samplers"
-        )
+        report = log.error(Code.TOO_MANY_RESOURCES, largest.span, message)
+        report.note(f"'{largest.name}' takes {uses[largest]} of them")

@@ -7,7 +7,8 @@
 
 The later node's operands come from the very nodes that the earlier one's do, so it can move up.
 Each merge gives the users a common source, and they merge in their turn. Nodes that are bound
-for different outputs stay apart: each could write its own, where one node would need copies.
+for different outputs or gathers stay apart: each can be written in place, where one node would
+need copies.
 """
 
 from slangpy.ir.nodes import Block, Lanes, Module, Node, Op, has_one_source, source_of
@@ -15,17 +16,19 @@ from slangpy.ir.nodes import Block, Lanes, Module, Node, Op, has_one_source, sou
 
 def merge_lanes(module: Module) -> None:
     blocks = module.blocks()
-    destinations: dict[Node, Node] = {}
+    destinations: dict[Node, int] = {}
     for block in blocks:
         for node in block.nodes:
-            if node.op is Op.STORE:
-                for lane in node.operands[0]:
-                    destinations[lane.plain.node] = node
+            for operand in node.operands:
+                if node.op is Op.STORE or not has_one_source(operand):
+                    # Operands that start with the same lane are taken to be one gather.
+                    for lane in operand:
+                        destinations[lane.plain.node] = operand[0].key
     for block in blocks:
         _merge_in(block, destinations)
 
 
-def _merge_in(block: Block, destinations: dict[Node, Node]) -> None:
+def _merge_in(block: Block, destinations: dict[Node, int]) -> None:
     roomy: dict[tuple[int, ...], Node] = {}
     kept: list[Node] = []
     for node in block.nodes:
@@ -35,8 +38,7 @@ def _merge_in(block: Block, destinations: dict[Node, Node]) -> None:
             if (primitive.commutes or primitive.opcode == "MAD") and sources[0] < sources[1]:
                 node.operands[0], node.operands[1] = node.operands[1], node.operands[0]
                 sources[0], sources[1] = sources[1], sources[0]
-            destination = destinations.get(node)
-            bound_for = 0 if destination is None else destination.number
+            bound_for = destinations.get(node, -1)
             key = (2 * primitive.number + int(node.saturate), bound_for, *sources)
             earlier = roomy.get(key)
             if earlier is not None and len(earlier.lanes) + len(node.lanes) <= 4:
