@@ -53,7 +53,7 @@ def configure(parser: ArgumentParser) -> None:
         type=positive,
         default=limits.STEPS,
         metavar="N",
-        help=f"stop a shader after this many instructions (default {limits.STEPS})",
+        help=f"stop a shader after this many steps (default {limits.STEPS})",
     )
     add_optimize_option(parser)
     add_source_options(parser)

@@ -6,6 +6,7 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 
 from slangpy.conformance.verdicts import Failure
+from slangpy.machine.framebuffer import to_bytes
 from slangpy.machine.lanes import Array
 from slangpy.machine.limits import IMAGE_SIDE, TEXELS
 
@@ -33,11 +34,11 @@ def quadrants(width: int, height: int) -> Description:
 
 
 def tiles(size: Sequence[int], tile: Sequence[int], colors: Sequence[float]) -> Description:
-    """Tiles of four colours, in the order of `quadrants`, inside a red border."""
+    """Tiles of four 8-bit colours, in the order of `quadrants`, inside a red border."""
     y, x = np.ogrid[tuple(map(slice, _checked(size[1], size[0])))]
     tile_width, tile_height = _checked(*tile)
     choice = 2 * (y // tile_height % 2) + x // tile_width % 2
-    palette = np.clip(colors, 0, 1).astype(np.float32).reshape(4, 4)
+    palette = to_bytes(np.reshape(colors, (4, 4)))
     return plain(palette[choice], wrap=["clamp_to_border"] * 3, border=RGBW[0])
 
 

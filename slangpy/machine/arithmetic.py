@@ -9,6 +9,16 @@ import numpy as np
 from slangpy.machine.lanes import ONE, ZERO, Value, Vector, clamp, ddx, ddy, select
 from slangpy.machine.noise import noise
 
+_SMALLEST_NORMAL: Final = np.float32(2.0**-126)
+
+
+def _flushed(value: Value) -> Value:
+    """Shaders, piglit's among them, count on a product or power underflowing to 0 as on a GPU."""
+    tiny = abs(value) < _SMALLEST_NORMAL
+    if not value.ndim:
+        return value * ZERO if tiny else value
+    return value * ~tiny if tiny.any() else value
+
 
 def _dot(a: Vector, b: Vector) -> Value:
     total = a[0] * b[0]
@@ -48,7 +58,7 @@ COMPONENTWISE: Final[dict[str, Callable[..., Value]]] = {
     "DDY": ddy,
     "ADD": operator.add,
     "SUB": operator.sub,
-    "MUL": operator.mul,
+    "MUL": lambda a, b: _flushed(a * b),
     "MIN": np.fmin,
     "MAX": np.fmax,
     "SEQ": lambda a, b: np.float32(a == b),
@@ -67,11 +77,11 @@ REPLICATED: Final[dict[str, Callable[..., Value]]] = {
     "ARL": lambda a: np.floor(a[0]),
     "RCP": lambda a: ONE / a[0],
     "RSQ": lambda a: _reciprocal_root(a[0]),
-    "EX2": lambda a: np.exp2(a[0]),
+    "EX2": lambda a: _flushed(np.exp2(a[0])),
     "LG2": lambda a: np.log2(a[0]),
     "SIN": lambda a: np.sin(a[0]),
     "COS": lambda a: np.cos(a[0]),
-    "POW": lambda a, b: np.power(a[0], b[0]),
+    "POW": lambda a, b: _flushed(np.power(a[0], b[0])),
     "DP2": _dot,
     "DP3": _dot,
     "DP4": _dot,

@@ -104,7 +104,7 @@ class _Execution:
             if step is None:
                 step = steps[index] = shader.decode(index)
             values = step(registers)
-            self.executed += 1
+            self.executed += shader.costs[index]
             if observer is not None:
                 observer(index, both(registers.active, self.alive), values)
             instruction = self.instructions[index]
@@ -211,4 +211,4 @@ class _Execution:
         culprit = self.instructions[index]
         place = f"{culprit.file}:{culprit.line}" if culprit.line else f"instruction {index}"
         what = "this loop may be endless" if index in self.rounds else "there are too many calls"
-        return RunError(f"{place}: stopped after {self.shader.max_steps:,} instructions; {what}")
+        return RunError(f"{place}: stopped after {self.shader.max_steps:,} steps; {what}")

@@ -34,6 +34,7 @@ class Shader:
         self.steps: list[Step | None] = [None] * len(program.instructions)
         self.batch_lanes = max(4, min(_WIDEST_BATCH, _BATCH_FLOATS // len(self.layout.cells)))
         self.needs_neighbours = any(i.opcode in _NEED_NEIGHBOURS for i in program.instructions)
+        self.costs = [limits.LOOKUP_STEPS if _is_slow(i) else 1 for i in program.instructions]
         self.ends = _routine_ends(program)
         self.uniform_types: dict[str, str] = {}
         self._uniform_registers: dict[tuple[str, int], int] = {}
@@ -116,6 +117,10 @@ class Shader:
             return [values[component] for component in written]
 
         return vector
+
+
+def _is_slow(instruction: Instruction) -> bool:
+    return instruction.sampler >= 0 or instruction.opcode.startswith("NOISE")
 
 
 def _routine_ends(program: Program) -> dict[int, int]:

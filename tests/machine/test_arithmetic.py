@@ -38,6 +38,7 @@ CASES = {
     "RSQ o0.x -i0.w; RSQ o0.y i0.z; RCP o0.z inf; POW o0.w i0.z i1.w": [0.5, inf, 0, 0],
     "EX2 o0.x i0.w; LG2 o0.y i0.w; POW o0.zw i2.x i1.x": [16, 2, 100, 100],
     "DP2 o0.x i0 i2; DP3 o0.y i1 i2; DP4 o0.z i0 i2; DPH o0.w i0 i2": [-30, -55, 130, 10],
+    "MUL o0.x i0 1e-39; EX2 o0.y -140; POW o0.z i2.x -40; MUL o0.w i0 nan": [0, 0, 0, nan],
     "XPD o0.xyz i1 i2": [-47.5, -70, 62.5, 0],
     "NRM3 o0.xyz i0.zwz": [0, 1, 0, 0],
     "NRM4 o0 i0.w": [0.5] * 4,

@@ -66,6 +66,13 @@ def test_the_endless_loop_is_named(run):
         run(text, max_steps=30_000, i0=np.arange(5000))
 
 
+def test_a_lookup_counts_as_many_steps(run):
+    text = "BGNLOOP; {}; ADD t0 t0 1; SGE t1 t0 50; IF t1; BRK; ENDIF; ENDLOOP; MOV o0 t0"
+    assert run(text.format("NOP"), max_steps=1000)[0] == 50
+    with pytest.raises(RunError):
+        run(text.format("TEX t2 t0 2D"), max_steps=1000)
+
+
 def test_calls_that_double_are_stopped(run):
     routines = "".join(f"BGNSUB; CAL {n + 1}; CAL {n + 1}; ENDSUB;" for n in range(40))
     with pytest.raises(RunError, match="too many calls"):

@@ -1,0 +1,116 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import slangpy
+from slangpy.cli.main import main
+from slangpy.program.serial import to_json
+
+ROOT = Path(__file__).parents[2]
+LIT = [str(ROOT / "examples" / name) for name in ("lit.vert", "lit.frag")]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a.frag, and gives the exit code, standard output and standard error."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(source, words):
+        Path("a.frag").write_text(source)
+        return main(["run", "a.frag", "--size", "4x2", *words.split()]), *capsys.readouterr()
+
+    return run
+
+
+def test_a_texture_comes_out_as_it_went_in(run):
+    texels = np.random.default_rng(0).integers(0, 256, (2, 4, 4), np.uint8)
+    Image.fromarray(texels).save("in.png")
+    source = "uniform sampler2D s; varying vec2 t; void main() { gl_FragColor = texture2D(s, t); }"
+    assert run(source, "-t s=in.png -o out.png") == (0, "", "")
+    np.testing.assert_array_equal(Image.open("out.png"), texels)
+
+
+def test_uniforms_reach_a_pixel(run):
+    source = """uniform vec2 steps[2], resolution; uniform mat2 turn; uniform float unset;
+    void main() { gl_FragColor = vec4(steps[1].y + unset, turn[1][0], gl_Fog.end, resolution.x); }"""
+    code, out, err = run(
+        source, "-u steps=1,2,3,4 -u turn=5,6,7,8 -u gl_Fog.end=9 -u trun=1 --pixel 1,1"
+    )
+    assert (code, out) == (0, "pixel 1,1\n  out gl_FragColor = 4 7 9 4\n")
+    assert "no uniform 'trun'; did you mean 'turn'?" in err and "set with -u: unset" in err
+
+
+def test_a_trace_follows_one_pixel(run):
+    source = """void main() {
+        if (gl_FragCoord.x < 1.0)
+            discard;
+        gl_FragColor = vec4(gl_FragCoord.x * 3.0);
+    }"""
+    kept, dropped = (run(source, f"-O0 --trace {x},0")[1] for x in (1, 0))
+    assert "in  gl_FragCoord = 1.5" in kept and "=4.5" in kept
+    assert "a.frag:4: gl_FragColor = vec4(gl_FragCoord.x * 3.0);" in kept
+    assert dropped.endswith("  discarded\n") and "a.frag:4" not in dropped
+
+
+def test_failures_leave_the_picture_alone(run):
+    Path("out.png").write_text("old")
+    endless = "uniform float x;\nvoid main() {\nfloat y = 0.0; while (x < 1.0) y += 1.0;\n"
+    code, _, err = run(endless + "gl_FragColor = vec4(y); }", "-o out.png --max-steps 999")
+    assert code == 1 and "a.frag:3: stopped after 999 steps" in err
+    code, _, err = run("void main() { oops; }", "-o out.png")
+    assert code == 1 and err.startswith("a.frag:1:15: error:")
+    assert Path("out.png").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "say what to show"),
+        ("--pixel 4,0", "outside"),
+        ("-o x.png --size 9999x1", "--size"),
+        ("-o x.png -u c=1,2", "takes 4 values"),
+        ("-o x.png -u c=red", "must be numbers"),
+        ("-o x.png -t s=a.frag", "not an image"),
+        ("-o x.png -t s=none.png", "No such file"),
+    ],
+)
+def test_bad_usage(run, words, message):
+    source = (
+        "uniform vec4 c; uniform sampler1D s; void main() { gl_FragColor = texture1D(s, c.x); }"
+    )
+    code, _, err = run(source, words)
+    assert code == 2 and message in err
+
+
+def test_saved_programs_draw_the_same(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for path in LIT:
+        (program,) = slangpy.compile(Path(path)).programs
+        Path(program.stage + ".json").write_text(json.dumps(to_json(program)))
+    assert main(["run", *LIT, "--size", "40x30", "-o", "a.png"]) == 0
+    assert main(["run", "vert.json", "frag.json", "--size", "40x30", "-o", "b.png"]) == 0
+    assert Path("a.png").read_bytes() == Path("b.png").read_bytes()
+    assert len(Image.open("a.png").getcolors(2000)) > 100
+    Path("frag.json").write_text("{}")
+    assert main(["run", "frag.json", "-o", "b.png"]) == 1
+
+
+def test_the_picture_in_the_docs_is_current(tmp_path):
+    texture = f"surface={ROOT / 'examples' / 'tiles.png'}"
+    assert (
+        main(["run", *LIT, "--shape", "torus", "-t", texture, "-o", str(tmp_path / "a.png")]) == 0
+    )
+    drawn, shown = (
+        np.int16(Image.open(p)) for p in (tmp_path / "a.png", ROOT / "docs/example.png")
+    )
+    assert (abs(drawn - shown) > 2).mean() < 0.001
+
+
+@pytest.mark.parametrize("name", ["mandelbrot.frag", "rings.frag"])
+def test_the_other_examples_draw(tmp_path, name):
+    output = str(tmp_path / "a.png")
+    assert main(["run", str(ROOT / "examples" / name), "--size", "48x48", "-o", output]) == 0
+    assert len(Image.open(output).getcolors(3000)) > 50
