@@ -36,6 +36,7 @@ _SHARED: Final = (
     "refract step tan"
 )
 _IN_GLSL: Final = {"atan2": "atan", **{name: name for name in _SHARED.split()}}
+_OWN: Final = "writer"  # the library that helpers are of
 _ACCESSES: Final = (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX)
 
 
@@ -102,6 +103,7 @@ class Rewriter:
             function = self._helpers[key] = Function(name, operation.type, parameters, NOWHERE)
             function.body = node(Kind.BLOCK, VOID, [node(Kind.RETURN, VOID, [value])])
             function.is_builtin = True
+            function.library = _OWN
         return build.call(function, operation.children)
 
     def _wants_helper(self, operation: Operation) -> bool:
@@ -203,7 +205,7 @@ class Rewriter:
         function = call.function
         assert function is not None
         name = function.name
-        if not function.library:
+        if not function.is_builtin or function.library == _OWN:
             return call
         if function.library == build.GLSL and is_lookup(name):
             return adapt_shadow(module, name, call)
@@ -211,6 +213,8 @@ class Rewriter:
             return call
         if name in _IN_GLSL and _takes_like_floats(function):
             return builtin(_IN_GLSL[name], call.type, call.children)
+        if name == "transpose" and call.type.is_matrix and not module.es:
+            return builtin(name, call.type, call.children)
         if name in ("any", "all") and _takes_bools(function):
             return builtin(name, BOOL, call.children)
         return self._inlined(call, function)
