@@ -11,11 +11,13 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
 COMPILES: Final = 10_000
 PICTURE_SIDE: Final = 512
 LIGHT: Final = (0.3, 0.5, 1.0)
+
+_Result = TypeVar("_Result")
 
 
 def mesa_compile(files: list[Path]) -> dict[str, float]:
@@ -77,6 +79,55 @@ def draw(files: list[Path]) -> dict[str, float]:
     return {"seconds": time.perf_counter() - start}
 
 
+def stages(files: list[Path]) -> dict[str, float]:
+    """Seconds in each step of a compile at -O1, with the garbage collector off."""
+    import gc
+
+    from slangpy import compiler
+    from slangpy.base.log import Log
+    from slangpy.base.options import Options, Source, stage_of
+    from slangpy.glsl.advice import GlslAdvisor
+    from slangpy.glsl.directives import GlslPreprocessor
+    from slangpy.glsl.frontend import TABLES, mark_keywords
+    from slangpy.ir.lower import lower
+    from slangpy.ir.pipeline import passes_for
+    from slangpy.ir.settings import Settings
+    from slangpy.linker.stage import link_stage
+    from slangpy.parsing.driver import parse
+    from slangpy.program.assembly.assemble import assemble
+    from slangpy.program.listing import format_listing
+    from slangpy.program.model import Program
+
+    seconds: dict[str, float] = {}
+
+    def timed(name: str, step: Callable[..., _Result], *arguments: object) -> _Result:
+        start = time.perf_counter()
+        result = step(*arguments)
+        seconds[name] = seconds.get(name, 0.0) + time.perf_counter() - start
+        return result
+
+    def steps(sources: list[Source], options: Options, log: Log) -> list[Program]:
+        aside = Log(options)
+        reader = GlslPreprocessor(sources[0], stage_of(sources[0], options), options, aside)
+        tokens = timed("preprocess", reader.run)
+        mark_keywords(tokens, reader.pool, reader.dialect, reader.extensions, aside)
+        timed("parse", parse, TABLES, tokens, aside, GlslAdvisor(reader.dialect))
+        units = timed("check", compiler.read_units, sources, options, log, True)
+        settings = Settings(True, False, False)
+        module = timed("lower", lower, timed("link", link_stage, units, log), settings, None, log)
+        for name, run in passes_for(settings):
+            timed(name, run, module)
+        timed("listing", format_listing, timed("assemble", assemble, module, True, {}, log))
+        return []
+
+    gc.disable()
+    for file in files:
+        compiler.attempt([file], None, steps)
+    # Reading a unit does the first two steps again.
+    seconds["check"] -= seconds["preprocess"] + seconds["parse"]
+    return seconds
+
+
 def residence(files: list[Path]) -> dict[str, float]:
     """Resident megabytes after each tenth of many compiles, going round the files."""
     import resource
@@ -93,7 +144,7 @@ def residence(files: list[Path]) -> dict[str, float]:
 
 
 PROBES: Final[dict[str, Callable[[list[Path]], dict[str, float]]]] = {
-    probe.__name__: probe for probe in (mesa_compile, mesa_draw, draw, residence)
+    probe.__name__: probe for probe in (mesa_compile, mesa_draw, draw, stages, residence)
 }
 
 if __name__ == "__main__":

@@ -72,6 +72,11 @@ _COMPARISONS: Final = {
 }
 
 
+def _takes_a_scalar(type: Type) -> bool:
+    """Mesa 22.3 folds mat4x2(1.0) wrongly, with a 1 in its last column."""
+    return bool(type.base) and type != matrix(4, 2)
+
+
 class Expressions:
     def __init__(self, random: Random) -> None:
         self.random = random
@@ -120,7 +125,7 @@ class Expressions:
     def literal(self, type: Type, number: int | None = None) -> Node:
         if type.element is not None or type.fields:
             parts = [self.literal(part, number) for _, part in type.members()]
-            if type.base and (number is not None or self.chance(0.3)):
+            if _takes_a_scalar(type) and (number is not None or self.chance(0.3)):
                 parts = [self.literal(vector(type.base, 1), number)]
             text = f"{type.name}({', '.join(map(str, parts))})"
             return Node(text, type=type, bound=max(part.bound for part in parts))
@@ -267,7 +272,8 @@ class Expressions:
     def _constructor(self, type: Type, depth: int) -> Node:
         types = [part for _, part in type.members()]
         if type.is_matrix and self.chance(0.3):
-            types = [self.pick((1, FLOAT), (2, matrix(*self.random.choices((2, 3, 4), k=2))))]
+            other = matrix(*self.random.choices((2, 3, 4), k=2))
+            types = [self.pick((_takes_a_scalar(type), FLOAT), (2, other))]
         elif type.is_plain:
             types, missing = [], type.size
             while missing:

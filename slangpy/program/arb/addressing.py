@@ -1,16 +1,27 @@
 """Makes run-time indexing obey ARB_vertex_program.
 
 Two rules need work. A piece of GL state may be bound only once in all indexed arrays (2.14.3.2), so
-an array that repeats part of another is read through that one. And the offset in `array[A0.x + k]`
+a repeated entry is read through its first binding. And the offset in `array[A0.x + k]`
 is at most 63 (2.14.2), so for a larger one the address register is loaded with a bias.
 """
 
 from typing import Final
 
+from slangpy.base.options import VERTEX
 from slangpy.program.arb.operands import instead_of, moved, new_temporary, replicated
 from slangpy.program.arb.parameters import ConstantPool, array_starts
-from slangpy.program.arb.refusals import InexpressibleError
-from slangpy.program.model import ADDR, STATE, TEMP, Destination, Instruction, Operand, Program
+from slangpy.program.arb.refusals import unbound_state
+from slangpy.program.model import (
+    ADDR,
+    CONST,
+    STATE,
+    TEMP,
+    Destination,
+    Instruction,
+    Operand,
+    Parameter,
+    Program,
+)
 
 _OFFSETS: Final = 64
 
@@ -22,39 +33,31 @@ def legalize_addressing(program: Program) -> None:
 
 
 def _share_state(program: Program) -> None:
-    readers: dict[int, Instruction] = {}
-    starts = array_starts(program)
-    for instruction in program.instructions:
-        for source in instruction.sources:
-            if source.relative:
-                readers.setdefault(starts[source.index], instruction)
-
+    """Repeats are fields that share a register in every element of an array of structs, or the
+    first columns of a larger matrix. So the first binding is as far away for every index."""
     arrays: list[tuple[int, int]] = []
     bound: dict[str, int] = {}
-    redirected: dict[int, int] = {}
     for first, count in sorted(program.arrays, key=lambda array: -array[1]):
-        if first not in readers:
-            continue
-        entries = program.parameters[first : first + count]
-        names = [entry.name for entry in entries if entry.file == STATE]
-        if len(set(names) - set(bound)) == len(names):
-            bound.update({name: first + number for number, name in enumerate(names)})
+        if program.parameters[first].name not in bound:
             arrays.append((first, count))
-            continue
-        start = bound.get(names[0], -1)
-        if start < 0 or [bound.get(name) for name in names] != list(range(start, start + count)):
-            message = "an ARB vertex program cannot index the same built-in state in two ways"
-            raise InexpressibleError(readers[first], message, "copy it to a uniform of your own")
-        redirected.update({first + number: start + number for number in range(count)})
-
-    program.arrays = sorted(arrays)
+        for index in range(first, first + count):
+            if program.parameters[index].file == STATE:
+                bound.setdefault(program.parameters[index].name, index)
     for instruction in program.instructions:
         instruction.sources = [
-            moved(source, STATE, redirected.get(source.index, source.index))
+            moved(source, STATE, bound.get(program.parameters[source.index].name, source.index))
             if source.file == STATE
             else source
             for source in instruction.sources
         ]
+    # What is no longer read, or has no binding at all, only keeps its place.
+    for index in array_starts(program):
+        entry = program.parameters[index]
+        if entry.file == STATE and (
+            bound[entry.name] != index or unbound_state(entry.name, VERTEX)
+        ):
+            program.parameters[index] = Parameter(CONST, "", [0.0, 0.0, 0.0, 0.0])
+    program.arrays = sorted(arrays)
 
 
 def _shorten_offsets(program: Program) -> None:

@@ -1,0 +1,43 @@
+import pytest
+
+from slangpy.base.options import Options
+from tools.random_programs.generator import generate
+from tools.random_programs.nodes import indented, shrink
+
+
+@pytest.fixture
+def compare():
+    pytest.importorskip("tools.mesa")
+    from tools.random_programs import compare
+
+    return compare
+
+
+@pytest.mark.parametrize("stage", ["vert", "frag"])
+@pytest.mark.parametrize("seed", range(3))
+def test_we_draw_the_pixels_of_mesa(compare, seed, stage):
+    verdict = compare.judge(generate(seed, stage), [Options(optimize=n) for n in range(3)])
+    assert verdict.kind == compare.AGREES, verdict
+
+
+@pytest.mark.parametrize("stage", ["vert", "frag"])
+@pytest.mark.parametrize("seed", range(3))
+def test_mesa_draws_the_same_from_our_arb(compare, seed, stage):
+    verdict = compare.judge(generate(seed, stage, flat=True), [Options(emit="arb")])
+    assert verdict.kind == compare.AGREES, verdict
+
+
+def test_a_wrong_program_is_noticed(compare):
+    sabotage = Options(defines=("floor(x)=(x)",))
+    assert compare.judge(generate(0, "frag"), [sabotage]).kind == "differs"
+
+
+def test_a_seed_always_gives_the_same_program():
+    assert indented(generate(7, "vert").root) == indented(generate(7, "vert").root)
+
+
+def test_shrinking_keeps_what_fails_and_drops_the_rest():
+    root = generate(1, "frag").root
+    size = len(str(root))
+    shrink(root, lambda: "if (" in str(root))
+    assert "if (" in str(root) and len(str(root)) < size / 6
