@@ -72,9 +72,8 @@ _COMPARISONS: Final = {
 }
 
 
-def _takes_a_scalar(type: Type) -> bool:
-    """Mesa 22.3 folds mat4x2(1.0) wrongly, with a 1 in its last column."""
-    return bool(type.base) and type != matrix(4, 2)
+# Mesa 22.3 puts a stray 1 in the last column when it fills in the diagonal of a constant one.
+_BY_COLUMNS_ONLY: Final = matrix(4, 2)
 
 
 class Expressions:
@@ -125,7 +124,7 @@ class Expressions:
     def literal(self, type: Type, number: int | None = None) -> Node:
         if type.element is not None or type.fields:
             parts = [self.literal(part, number) for _, part in type.members()]
-            if _takes_a_scalar(type) and (number is not None or self.chance(0.3)):
+            if type.base and type != _BY_COLUMNS_ONLY and (number is not None or self.chance(0.3)):
                 parts = [self.literal(vector(type.base, 1), number)]
             text = f"{type.name}({', '.join(map(str, parts))})"
             return Node(text, type=type, bound=max(part.bound for part in parts))
@@ -271,9 +270,9 @@ class Expressions:
 
     def _constructor(self, type: Type, depth: int) -> Node:
         types = [part for _, part in type.members()]
-        if type.is_matrix and self.chance(0.3):
+        if type.is_matrix and type != _BY_COLUMNS_ONLY and self.chance(0.3):
             other = matrix(*self.random.choices((2, 3, 4), k=2))
-            types = [self.pick((_takes_a_scalar(type), FLOAT), (2, other))]
+            types = [self.pick((1, FLOAT), (2, other))]
         elif type.is_plain:
             types, missing = [], type.size
             while missing:
