@@ -1,0 +1,118 @@
+"""Names, fields, swizzles and indices."""
+
+from slangpy.base.codes import Code
+from slangpy.base.source import NOWHERE
+from slangpy.hlsl.building import filled, indexed, picked, unsupported
+from slangpy.hlsl.casts import require
+from slangpy.hlsl.context import VARIABLE, Context
+from slangpy.hlsl.symbols import Declared
+from slangpy.hlsl.types import BOOL, INT, Numeric, Object, Record
+from slangpy.tree.operations import Kind, Operation, Storage, Variable, reference
+from slangpy.tree.swizzles import check_swizzle
+from slangpy.tree.types import ERROR, ArrayType
+
+
+def check_name(context: Context, name: Operation) -> Operation:
+    text = name.atom.text
+    symbol = context.find(text, VARIABLE)
+    this = context.this
+    is_local = isinstance(symbol, Variable) and not symbol.is_global
+    if this and isinstance(this.type, Record) and text in this.type.field_numbers and not is_local:
+        name.children = [reference(this, name.span)]
+        return check_member(context, name)
+    if not isinstance(symbol, Declared):
+        if text in ("TRUE", "FALSE"):  # effects use these for states and arguments
+            return filled(BOOL, float(text == "TRUE"), name.span)
+        context.report_unknown(name.atom, name.point, VARIABLE)
+        return name
+    name.kind = Kind.VARIABLE
+    name.variable = symbol
+    name.type = symbol.type
+    name.is_constant = symbol.storage is Storage.CONST
+    symbol.outlives_loop |= symbol.loop_has_ended
+    if symbol.first_read == NOWHERE and name is not context.written_name:
+        symbol.first_read = name.point
+    return name
+
+
+def check_member(context: Context, member: Operation) -> Operation:
+    whole = member.children[0]
+    type = whole.type
+    if isinstance(type, Record):
+        context.check_field(member, type)
+        if member.type is not ERROR and not _is_written(context, member):
+            type.members[member.picks[0]].is_read = True
+    elif isinstance(type, Numeric) and type.is_matrix:
+        return _check_matrix_swizzle(context, member, type)
+    elif isinstance(type, Numeric):
+        check_swizzle(member, ["xyzw", "rgba"], context.log)
+        if member.type is not ERROR:
+            member.type = type.scalar.vector(len(member.picks))
+            if whole.kind is Kind.SWIZZLE and whole.children[0].type.is_matrix:
+                member.picks = [whole.picks[pick] for pick in member.picks]
+                member.children = whole.children
+    else:
+        context.fail(member, Code.NO_SUCH_FIELD, f"'{type}' has no field '{member.atom.text}'")
+    return member
+
+
+def _is_written(context: Context, member: Operation) -> bool:
+    while member.kind is Kind.FIELD:
+        member = member.children[0]
+    return member is context.written_name
+
+
+def _check_matrix_swizzle(context: Context, member: Operation, type: Numeric) -> Operation:
+    """`_m00_m11` counts rows and columns from 0, and `_11_22` from 1."""
+    name = member.atom.text
+    prefix, digits = ("_m", "0123") if name.startswith("_m") else ("_", "1234")
+    parts = name.split(prefix)
+    places = [(digits.find(part[0]), digits.find(part[1])) for part in parts[1:] if len(part) == 2]
+    if parts[0] or len(places) != len(parts) - 1 or not 0 < len(places) <= 4:
+        report = context.fail(member, Code.BAD_SWIZZLE, f"'{type}' has no component '{name}'")
+        report.help("name up to four elements in one style, as in ._m00_m11 or ._11_22")
+        return member
+    for row, column in places:
+        if not (0 <= row < type.height and 0 <= column < type.width):
+            context.fail(member, Code.BAD_SWIZZLE, f"'.{name}' reaches outside '{type}'")
+            return member
+    whole = member.children[0]
+    picks = [row * type.width + column for row, column in places]
+    first_row = places[0][0]
+    if all([row == first_row for row, _ in places]):
+        whole = indexed(whole, first_row, INT, type.scalar.vector(type.width))
+        picks = [column for _, column in places]
+    swizzle = picked(Kind.SWIZZLE, whole, picks, type.scalar.vector(len(picks)))
+    swizzle.atom = member.atom
+    swizzle.span = member.span
+    swizzle.point = member.point
+    return swizzle
+
+
+def check_index(context: Context, access: Operation) -> Operation:
+    whole, index = access.children
+    type = whole.type
+    if (
+        isinstance(type, Object)
+        and type.family in ("texture", "buffer", "stage")
+        and type.element.size
+    ):
+        return unsupported(f"indexing a {type}", type.element, access.span)
+    if isinstance(type, ArrayType):
+        element, length = type.element, type.length
+    elif isinstance(type, Numeric):
+        element = type.scalar.vector(type.width if type.is_matrix else 1)
+        length = type.height or type.width
+    else:
+        context.fail(access, Code.BAD_INDEX, f"a '{type}' cannot be indexed")
+        return access
+    if not index.type.is_scalar:
+        message = f"an index must be a scalar, not '{index.type}'"
+        context.log.error(Code.BAD_INDEX, index.span, message)
+        return access
+    index = access.children[1] = require(context, index, INT, "an index")
+    access.type = element
+    if index.is_constant:
+        access.is_constant = whole.is_constant
+        context.check_range(access, int(context.evaluate(index)[0]), length)
+    return access

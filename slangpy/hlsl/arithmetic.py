@@ -1,0 +1,146 @@
+"""Conversions, operators and products in plain terms, on operands that are already translated.
+
+A matrix of ints or bools is a plain matrix that holds whole numbers, and what plain matrices
+cannot do is done row by row. A uint is held as the int with the same bits, so it differs from an
+int only where it is ordered or made a float.
+"""
+
+from collections.abc import Callable
+from typing import Final
+
+from slangpy.hlsl.building import Steps, apply, filled, indexed, invoke, picked
+from slangpy.hlsl.types import FLOAT, Numeric, numeric
+from slangpy.tree import primitives, types
+from slangpy.tree.operations import Function, Kind, Operation, converted, typed
+from slangpy.tree.primitives import Primitive
+from slangpy.tree.types import Base, Type, element_of, matrix_of, vector_of
+
+_UINT_RANGE: Final = 4294967296.0
+_FOR_MATRICES: Final = ("add", "subtract", "multiply", "divide", "negate")
+_ORDERINGS: Final = ("less", "less_equal", "greater", "greater_equal")
+
+
+class Arithmetic:
+    """`transposer` gives the plain function that transposes a plain matrix type."""
+
+    def __init__(self, steps: Callable[[], Steps], transposer: Callable[[Type], Function]) -> None:
+        self._steps = steps
+        self._transposer = transposer
+        self.uints_may_wrap = True
+
+    def construct(self, operation: Operation, parts: list[Operation]) -> Operation:
+        wanted = numeric(operation.type)
+        span = operation.span
+        if len(parts) > 1:
+            return typed(Kind.CONSTRUCT, wanted.plain, span, parts)
+        given = numeric(operation.children[0].type)
+        value = parts[0]
+        steps = self._steps()
+        if wanted.plain.is_matrix and given.size == 1:
+            row = steps.hold(converted(value, element_of(wanted.plain)))
+            return steps.finish(typed(Kind.CONSTRUCT, wanted.plain, span, [row] * wanted.height))
+        if wanted.plain.is_matrix and given.base is not wanted.base:
+            matrix = steps.hold(value)
+            narrow = wanted.scalar.vector(wanted.width)
+            rows = [
+                self._convert(_row(matrix, index, given), given, narrow)
+                for index in range(wanted.height)
+            ]
+            return steps.finish(typed(Kind.CONSTRUCT, wanted.plain, span, rows))
+        inner = _untransposed(value)
+        if inner is not None and wanted.plain.is_matrix:
+            return self.transposed(converted(inner, matrix_of(wanted.width, wanted.height)))
+        return self._convert(value, given, wanted)
+
+    def _convert(self, value: Operation, given: Numeric, wanted: Numeric) -> Operation:
+        value = converted(value, wanted.plain)
+        if not (given.scalar.is_unsigned and wanted.base is Base.FLOAT and self.uints_may_wrap):
+            return value
+        steps = self._steps()
+        value = steps.hold(value)
+        span = value.span
+        wrapped = apply(
+            primitives.ADD, value.type, span, [value, filled(types.FLOAT, _UINT_RANGE, span)]
+        )
+        return steps.finish(
+            apply(primitives.IF_NEGATIVE, value.type, span, [value, wrapped, value])
+        )
+
+    def primitive(
+        self, primitive: Primitive, operation: Operation, operands: list[Operation]
+    ) -> Operation:
+        type = numeric(operation.type)
+        sources = [numeric(child.type) for child in operation.children]
+        span = operation.span
+        if not type.plain.is_matrix:
+            return self._on_vectors(primitive, type.plain, sources, operands)
+        if type.base is Base.FLOAT and primitive.name in _FOR_MATRICES:
+            inner = [o if o.type.is_scalar else _untransposed(o) for o in operands]
+            matrices = [operand for operand in inner if operand is not None]
+            if len(matrices) < len(operands):
+                return apply(primitive, type.plain, span, operands)
+            turned = matrix_of(type.width, type.height)
+            return self.transposed(apply(primitive, turned, span, matrices))
+        steps = self._steps()
+        held = [steps.hold(operand) for operand in operands]
+        rows: list[Operation] = []
+        for index in range(type.height):
+            parts = [_row(operand, index, sources[n]) for n, operand in enumerate(held)]
+            row = vector_of(type.base, type.width)
+            rows.append(self._on_vectors(primitive, row, sources, parts))
+        return steps.finish(typed(Kind.CONSTRUCT, type.plain, span, rows))
+
+    def _on_vectors(
+        self, primitive: Primitive, type: Type, sources: list[Numeric], operands: list[Operation]
+    ) -> Operation:
+        if primitive.name in _ORDERINGS and sources[0].scalar.is_unsigned and self.uints_may_wrap:
+            floats = FLOAT.scalar.vector(type.size)
+            operands = [self._convert(operand, sources[0], floats) for operand in operands]
+        return apply(primitive, type, operands[0].span, operands)
+
+    def product(self, operation: Operation, left: Operation, right: Operation) -> Operation:
+        """The tree holds each matrix transposed, and the transpose of AB is B'A'."""
+        type = numeric(operation.type).plain
+        span = operation.span
+        first = _untransposed(left) if left.type.is_matrix else left
+        second = _untransposed(right) if right.type.is_matrix else right
+        if first is None or second is None:
+            return typed(Kind.PRODUCT, type, span, [right, left])
+        if not type.is_matrix:
+            return typed(Kind.PRODUCT, type, span, [first, second])
+        turned = matrix_of(type.rows, type.columns)
+        return self.transposed(typed(Kind.PRODUCT, turned, span, [first, second]))
+
+    def transposed(self, matrix: Operation) -> Operation:
+        return _untransposed(matrix) or invoke(self._transposer(matrix.type), matrix.span, [matrix])
+
+    def swizzle(self, whole: Operation, picks: list[int], type: Type) -> Operation:
+        if not whole.type.is_matrix:
+            return picked(Kind.SWIZZLE, whole, picks, vector_of(whole.type.base, len(picks)))
+        steps = self._steps()
+        matrix = steps.hold(whole)
+        width = matrix.type.rows
+        rows = [
+            indexed(matrix, pick // width, types.INT, element_of(matrix.type)) for pick in picks
+        ]
+        parts = [
+            picked(Kind.SWIZZLE, rows[n], [pick % width], types.FLOAT)
+            for n, pick in enumerate(picks)
+        ]
+        return steps.finish(typed(Kind.CONSTRUCT, type, whole.span, parts))
+
+
+def _row(operand: Operation, index: int, source: Numeric) -> Operation:
+    """A row of a matrix, with its true element type. A scalar stands for every row."""
+    if not operand.type.is_matrix:
+        return operand
+    row = indexed(operand, index, types.INT, element_of(operand.type))
+    return converted(row, vector_of(source.base, source.width))
+
+
+def _untransposed(matrix: Operation) -> Operation | None:
+    """What a matrix is the transpose of, if it is written as one."""
+    function = matrix.function
+    if function is None or not function.is_builtin or function.name != "transpose":
+        return None
+    return matrix.children[0] if matrix.type.is_matrix else None

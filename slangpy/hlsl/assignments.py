@@ -1,0 +1,125 @@
+"""Assignments, and what may be assigned to.
+
+The tree can assign only to a whole variable or to a plain part of one. A swizzle across the rows
+of a matrix is stored an element at a time, and an update whose operator works in another type is
+spelled out as `a = (T)(a op b)`, with the indices in `a` evaluated once.
+"""
+
+from slangpy.base.codes import Code
+from slangpy.hlsl.building import Steps, assignment, filled, indexed, picked
+from slangpy.hlsl.casts import coerce, parts_of, require
+from slangpy.hlsl.context import Context
+from slangpy.hlsl.operators import check_binary
+from slangpy.hlsl.symbols import declared
+from slangpy.hlsl.types import INT, Numeric, numeric
+from slangpy.tree.operations import Kind, Operation, root_of, typed
+from slangpy.tree.types import ERROR, Base
+
+
+def check_assignable(context: Context, target: Operation, action: str) -> bool:
+    """Check that an expression is an l-value, and note the write."""
+    root = root_of(target)
+    if root.kind is Kind.UNSUPPORTED:
+        return True
+    variable = context.written_variable(target, action)
+    if variable is not None and variable.is_read_only:
+        message = f"cannot {action} '{variable.name}': it is const"
+        report = context.log.error(Code.NOT_ASSIGNABLE, target.span, message)
+        report.note("declared here", variable.span).help("copy it to a local variable first")
+        return False
+    if target.kind is Kind.INDEX and _is_scattered(target.children[0]):
+        message = f"cannot {action} an index into a swizzle of a matrix"
+        context.log.error(Code.NOT_ASSIGNABLE, target.span, message)
+        return False
+    if variable is not None:
+        declared(variable).is_assigned = True
+    return variable is not None
+
+
+def _is_scattered(target: Operation) -> bool:
+    return target.kind is Kind.SWIZZLE and target.children[0].type.is_matrix
+
+
+def is_direct(target: Operation) -> bool:
+    """Whether an l-value is still one of its own type after the translation."""
+    while target.kind is Kind.SWIZZLE or target.kind is Kind.INDEX:
+        if _is_scattered(target):
+            return False
+        target = target.children[0]
+        if target.type.is_matrix and target.type.base is not Base.FLOAT:
+            return False
+    return not (target.type.is_matrix and target.type.base is not Base.FLOAT)
+
+
+def pin(target: Operation, steps: Steps) -> None:
+    """Evaluate the indices of an l-value now, so that it can be both read and written."""
+    if target.kind in (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX):
+        pin(target.children[0], steps)
+        if target.kind is Kind.INDEX and not target.children[1].is_constant:
+            index = target.children[1]
+            target.children[1] = steps.declare(index.type, index, index.span)
+
+
+def store(target: Operation, value: Operation, steps: Steps) -> Operation:
+    """The assignment of a value of the target's type, after any steps that it needs."""
+    if not _is_scattered(target):
+        return assignment(target, value)
+    pin(target, steps)
+    matrix = target.children[0]
+    type = numeric(matrix.type)
+    held = steps.declare(value.type, value, value.span)
+    for pick, part in zip(target.picks, parts_of(held), strict=True):
+        row = indexed(matrix, pick // type.width, INT, type.scalar.vector(type.width))
+        steps.add(assignment(picked(Kind.SWIZZLE, row, [pick % type.width], part.type), part))
+    return held
+
+
+def check_assignment(context: Context, operation: Operation) -> Operation:
+    target, given = operation.children
+    if not check_assignable(context, target, "assign to"):
+        return operation
+    value = require(context, given, target.type, "the value assigned")
+    if value.type is ERROR:
+        return operation
+    steps = context.steps()
+    result = store(target, value, steps)
+    result.span = operation.span
+    return steps.finish(result)
+
+
+def check_step(context: Context, operation: Operation) -> Operation:
+    """`++` and `--`."""
+    type = operation.children[0].type
+    one = filled(type.scalar.vector(1) if isinstance(type, Numeric) else INT, 1.0, operation.point)
+    operation.children.append(one)
+    return check_update(context, operation, operation.atom.text[0])
+
+
+def check_update(context: Context, operation: Operation, symbol: str) -> Operation:
+    target, operand = operation.children
+    if not check_assignable(context, target, "assign to"):
+        return operation
+    is_postfix = operation.kind is Kind.POSTFIX
+    result = check_binary(context, symbol, operation, target, operand)
+    if result.type is ERROR:
+        return operation
+    is_plain = result.kind is Kind.PRIMITIVE and result.children[0] is target
+    if is_plain and result.type is target.type and is_direct(target):
+        result.kind = Kind.POST_UPDATE if is_postfix else Kind.UPDATE
+        return result
+    steps = context.steps()
+    pin(target, steps)
+    old = steps.declare(target.type, target, target.span) if is_postfix else target
+    # The operator is checked again, since it may have made a copy of the target.
+    result = check_binary(context, symbol, operation, old, operand)
+    value = coerce(context, result, target.type)
+    if value is None:
+        message = (
+            f"the result of '{symbol}=' is '{result.type}', which does not fit '{target.type}'"
+        )
+        context.fail(operation, Code.TYPE_MISMATCH, message).underline(target.span)
+        return operation
+    stored = store(target, value, steps)
+    if is_postfix:
+        return steps.finish(typed(Kind.SEQUENCE, old.type, operation.span, [stored, old]))
+    return steps.finish(stored)

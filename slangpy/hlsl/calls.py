@@ -1,0 +1,160 @@
+"""Calls of functions, with arguments that have been checked."""
+
+from slangpy.hlsl.assignments import check_assignable, is_direct, pin, store
+from slangpy.hlsl.building import invoke, unsupported
+from slangpy.hlsl.casts import check_constructor, coerce, parts_of, require
+from slangpy.hlsl.context import FUNCTION, Context
+from slangpy.hlsl.conversions import cost
+from slangpy.hlsl.library import BEYOND, HIDDEN, ORDINARY
+from slangpy.hlsl.products import check_mul
+from slangpy.hlsl.symbols import Routine
+from slangpy.hlsl.types import FLOAT, inherits
+from slangpy.tree import types
+from slangpy.tree.intrinsics import resolve_intrinsic
+from slangpy.tree.operations import (
+    Function,
+    Kind,
+    Operation,
+    Storage,
+    any_failed,
+    reference,
+    root_of,
+    typed,
+)
+from slangpy.tree.overloads import UNFIT, locate, report_failure
+from slangpy.tree.scopes import Overloads, parameter_types
+from slangpy.tree.types import ERROR, VOID, Type
+
+
+def rank(function: Function, given: list[Type]) -> int:
+    """The sum of the conversions' costs. Arguments with defaults may be left out."""
+    parameters = function.parameters
+    if len(given) > len(parameters):
+        return UNFIT
+    total = 0
+    for index, parameter in enumerate(parameters):
+        if index >= len(given):
+            if parameter.initializer is None:
+                return UNFIT
+            continue
+        is_this = index == 0 and isinstance(function, Routine) and function.is_method
+        inward = 0 if parameter.storage is Storage.OUT else cost(given[index], parameter.type)
+        is_read = parameter.storage is Storage.IN or is_this
+        outward = 0 if is_read else cost(parameter.type, given[index])
+        if inward == UNFIT or outward == UNFIT:
+            return UNFIT
+        total += inward + outward
+    return total
+
+
+def check_call(context: Context, call: Operation) -> Operation:
+    name = call.atom.text
+    if context.in_library and name.startswith("__"):
+        resolve_intrinsic(call)
+        if call.type is types.FLOAT or call.type is types.VEC4:
+            call.type = FLOAT.scalar.vector(call.type.size)
+        return call
+    own = context.find(name, FUNCTION)
+    type = context.find_type(name) if own is None else None
+    if any_failed(call.children):
+        return call
+    if type is not None:
+        return call if type is ERROR else check_constructor(context, call, type)
+    given = [argument.type for argument in call.children]
+    if isinstance(own, Overloads):
+        first = own.functions[0]
+        if isinstance(first, Routine) and first.is_method and context.this is not None:
+            call.children.insert(0, reference(context.this, call.point))
+            return resolve(context, call, own)
+        if tuple(given) in own.by_types:
+            return resolve(context, call, own)
+    name = name.removeprefix("::")
+    builtins = _intrinsics(context, name, given)
+    if isinstance(own, Overloads):
+        ours = _least_cost(own, given)
+        theirs = 0 if name == "mul" and ours == UNFIT else _least_cost(builtins, given)
+        if theirs == UNFIT or 0 <= ours <= theirs:
+            return resolve(context, call, own)
+    if name == "mul":
+        return check_mul(context, call)
+    if builtins.functions:
+        return resolve(context, call, builtins)
+    beyond = context.intrinsics.overloads(name, BEYOND)
+    if not beyond.functions:
+        context.report_unknown(call.atom, call.point, FUNCTION)
+        return call
+    result = resolve(context, call, beyond)
+    return call if result.type is ERROR else unsupported(f"'{name}'", result.type, call.span)
+
+
+def _intrinsics(context: Context, name: str, given: list[Type]) -> Overloads:
+    condition = HIDDEN if context.in_library and name == "remainder" else ORDINARY
+    if any([type.is_matrix for type in given]):
+        overloads = context.intrinsics.overloads(name, condition, True)
+        if _least_cost(overloads, given) != UNFIT:
+            return overloads
+    return context.intrinsics.overloads(name, condition)
+
+
+def _least_cost(overloads: Overloads, given: list[Type]) -> int:
+    found = locate(overloads, given, rank)
+    return rank(found[0], given) if found else UNFIT
+
+
+def resolve(context: Context, call: Operation, overloads: Overloads) -> Operation:
+    found = locate(overloads, [argument.type for argument in call.children], rank)
+    if len(found) == 1:
+        return bind(context, call, found[0])
+    if not any([ERROR in parameter_types(function) for function in overloads.functions]):
+        report_failure(call, overloads, found, context.log)
+    return call
+
+
+def bind(context: Context, call: Operation, function: Function) -> Operation:
+    """Convert the arguments. One that is written, but is no plain l-value of the parameter's own
+    type, is passed in a temporary."""
+    steps = context.steps()
+    arguments: list[Operation] = []
+    returns: list[tuple[Operation, Operation]] = []
+    for index, parameter in enumerate(function.parameters):
+        given = call.children[index] if index < len(call.children) else parameter.initializer
+        assert given is not None
+        type = parameter.type
+        is_this = index == 0 and isinstance(function, Routine) and function.is_method
+        if parameter.storage is Storage.IN:
+            given = require(context, given, type, f"argument {index + 1} of '{function.name}'")
+        elif is_this and not _is_writable(given):
+            given = steps.declare(type, coerce(context, given, type), given.span)
+        elif not check_assignable(context, given, f"let '{function.name}' write to"):
+            return call
+        elif given.type is not type or not is_direct(given):
+            pin(given, steps)
+            first = coerce(context, given, type) if parameter.storage is Storage.INOUT else None
+            returns.append((given, steps.declare(type, first, given.span)))
+            given = returns[-1][1]
+        arguments.append(given)
+    if any_failed(arguments):
+        return call
+    result = invoke(function, call.span, arguments)
+    result.point = call.point
+    if not returns:
+        return steps.finish(result)
+
+    if function.result is VOID:
+        steps.add(result)
+    else:
+        result = steps.declare(result.type, result, call.span)
+    for target, value in returns:
+        if inherits(target.type, value.type):
+            for field, part in zip(parts_of(target), parts_of(value), strict=False):
+                steps.add(store(field, part, steps))
+        else:
+            steps.add(store(target, require(context, value, target.type, "the result"), steps))
+    if function.result is VOID:
+        result = typed(Kind.SEQUENCE, VOID, call.span, [returns[0][1], returns[0][1]])
+    return steps.finish(result)
+
+
+def _is_writable(operation: Operation) -> bool:
+    variable = root_of(operation).variable
+    return variable is not None and not variable.is_read_only

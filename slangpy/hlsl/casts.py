@@ -1,0 +1,190 @@
+"""Casts, constructors and initialiser lists.
+
+All three lay the components of their operands end to end, whatever structs and arrays hold them,
+and fill the wanted type from the front. A part is taken whole wherever it fits.
+"""
+
+from slangpy.base.codes import Code
+from slangpy.base.source import Span
+from slangpy.base.text import plural
+from slangpy.hlsl.building import Steps, filled, indexed, picked, unsupported
+from slangpy.hlsl.context import Context
+from slangpy.hlsl.conversions import convert, cost, number_as, shape_cost
+from slangpy.hlsl.types import INT, Numeric, Object, Record, inherits, leaves_of, numeric
+from slangpy.tree.operations import Kind, Operation, constant, typed
+from slangpy.tree.overloads import UNFIT
+from slangpy.tree.types import ERROR, VOID, ArrayType, Type
+
+
+def coerce(context: Context, value: Operation, wanted: Type) -> Operation | None:
+    """The value as the wanted type, by an implicit conversion, or None if there is none."""
+    given = value.type
+    if given is wanted or given is ERROR or wanted is ERROR:
+        return value
+    if cost(given, wanted) == UNFIT:
+        return None
+    if isinstance(given, Numeric) and isinstance(wanted, Numeric):
+        return convert(context, value, wanted)
+    if isinstance(wanted, Object) and inherits(given, wanted):
+        return unsupported(f"the interface '{wanted}'", wanted, value.span)
+    if isinstance(wanted, Object):
+        return value
+    return assemble(context, wanted, [value], value.span)
+
+
+def require(context: Context, value: Operation, wanted: Type, subject: str) -> Operation:
+    """`coerce`, with an error that says what needs the type."""
+    result = coerce(context, value, wanted)
+    if result is not None:
+        return result
+    message = f"{subject} must be '{wanted}', not '{value.type}'"
+    report = context.log.error(Code.TYPE_MISMATCH, value.span, message)
+    if value.type.is_vector and wanted.is_vector:
+        rest = ", 0" * (wanted.size - value.type.size - 1)
+        report.help(f"only a scalar is spread; write {wanted}(value{rest}, 1)")
+    elif value.type.is_scalar and wanted is not VOID and not wanted.has_sampler:
+        report.help(f"to give every component this value, cast it with ({wanted})")
+    return typed(Kind.CONSTANT, ERROR, value.span, [])
+
+
+def check_cast(context: Context, cast: Operation, wanted: Type) -> Operation:
+    value = cast.children[0]
+    given = value.type
+    result: Operation | None = None
+    if wanted is VOID:
+        return typed(Kind.SEQUENCE, VOID, cast.span, [value, filled(INT, 0.0, cast.span)])
+    if isinstance(given, Numeric) and isinstance(wanted, Numeric):
+        if shape_cost(given, wanted) != UNFIT:
+            result = convert(context, value, wanted, True)
+    elif given.is_scalar and not wanted.has_sampler:
+        steps = context.steps()
+        context.spend(wanted.size, cast.span)
+        spread = assemble(context, wanted, [steps.hold(value)] * wanted.size, cast.span)
+        result = None if spread is None else steps.finish(spread)
+    elif given.size >= wanted.size:
+        result = coerce(context, value, wanted) or assemble(context, wanted, [value], cast.span)
+    if result is None:
+        context.fail(cast, Code.BAD_CONSTRUCTOR, f"cannot cast '{given}' to '{wanted}'")
+        return cast
+    result.span = cast.span
+    return result
+
+
+def check_constructor(context: Context, call: Operation, type: Type) -> Operation:
+    arguments = call.children
+    if not isinstance(type, Numeric):
+        report = context.fail(call, Code.BAD_CONSTRUCTOR, f"'{type}' has no constructor")
+        report.help(None if type.has_sampler else "initialise a variable with { }, or use a cast")
+        return call
+    if len(arguments) == 1 and isinstance(arguments[0].type, Numeric):
+        given = arguments[0].type
+        is_cut = given.is_matrix and type.is_matrix and shape_cost(given, type) != UNFIT
+        if given.size != type.size and (given.size == 1 or is_cut):
+            message = f"Microsoft's compilers need all {type.size} components of a '{type}'"
+            report = context.log.warning(Code.NON_PORTABLE, call.point, message)
+            report.help(f"write a cast, ({type})value")
+            return check_cast(context, call, type)
+    return check_list(context, call, type, arguments)
+
+
+def check_list(
+    context: Context, whole: Operation, type: Type, values: list[Operation]
+) -> Operation:
+    """A constructor or an initialiser list must give exactly the components of its type."""
+    count = sum([value.type.size for value in values])
+    code = Code.BAD_INITIALIZER if whole.kind is Kind.SYNTAX else Code.BAD_CONSTRUCTOR
+    if count != type.size:
+        message = f"'{type}' needs {plural(type.size, 'component')}, but is given {count}"
+        context.fail(whole, code, message)
+        return whole
+    is_void = any([value.type is VOID for value in values])
+    result = None if is_void else assemble(context, type, values, whole.span)
+    if result is None:
+        given = ", ".join([value.type.name for value in values[:8]])
+        context.fail(whole, code, f"cannot make '{type}' from ({given})")
+        return whole
+    result.span = whole.span
+    return result
+
+
+def assemble(context: Context, type: Type, values: list[Operation], span: Span) -> Operation | None:
+    """None if a number would have to fill an object, or the reverse."""
+    context.spend(type.size, span)
+    if not type.has_sampler and all([value.kind is Kind.CONSTANT for value in values]):
+        given = [leaf for value in values for leaf in leaves_of(value.type)]
+        numbers = [number for value in values for number in value.value]
+        for index, leaf in enumerate(leaves_of(type)):
+            source = numeric(given[index]).scalar
+            numbers[index] = number_as(context, numbers[index], source, numeric(leaf).scalar)
+        return constant(type, numbers[: type.size], span)
+    steps = context.steps()
+    result = _take(context, type, values[::-1], steps, span)
+    return None if result is None else steps.finish(result)
+
+
+def _take(
+    context: Context, type: Type, stack: list[Operation], steps: Steps, span: Span
+) -> Operation | None:
+    """Build a value from the top of a stack of them."""
+    if stack[-1].type is type:
+        return stack.pop()
+    if isinstance(type, Numeric):
+        return _take_numbers(context, type, stack, steps, span)
+    if isinstance(type, Object):
+        while not isinstance(stack[-1].type, (Numeric, Object)):
+            stack += parts_of(steps.hold(stack.pop()))[::-1]
+        return coerce(context, stack.pop(), type)
+    parts: list[Operation] = []
+    for part_type in _part_types(type):
+        # A larger aggregate is opened first, since it may hold this part whole.
+        while stack[-1].type.size > part_type.size and not stack[-1].type.is_basic:
+            stack += parts_of(steps.hold(stack.pop()))[::-1]
+        part = _take(context, part_type, stack, steps, span)
+        if part is None:
+            return None
+        parts.append(part)
+    return typed(Kind.CONSTRUCT, type, span, parts)
+
+
+def _take_numbers(
+    context: Context, type: Numeric, stack: list[Operation], steps: Steps, span: Span
+) -> Operation | None:
+    parts: list[Operation] = []
+    missing = type.size
+    while missing > 0:
+        value = stack.pop()
+        given = value.type
+        if isinstance(given, Object):
+            return None
+        if isinstance(given, Numeric):
+            if given.size == missing == type.size and shape_cost(given, type) != UNFIT:
+                return convert(context, value, type)
+            if given.size <= missing and not given.plain.is_matrix:
+                parts.append(convert(context, value, type.scalar.vector(given.size)))
+                missing -= given.size
+                continue
+        stack += parts_of(steps.hold(value))[::-1]
+    return typed(Kind.CONSTRUCT, type, span, parts)
+
+
+def _part_types(type: Type) -> list[Type]:
+    if isinstance(type, ArrayType):
+        return [type.element] * type.length
+    assert isinstance(type, Record)
+    return [member.type for member in type.members]
+
+
+def parts_of(whole: Operation) -> list[Operation]:
+    """The fields, elements, rows or components of a value that may be used many times."""
+    type = whole.type
+    if isinstance(type, ArrayType):
+        return [indexed(whole, index, INT, type.element) for index in range(type.length)]
+    if isinstance(type, Record):
+        for member in type.members:
+            member.is_read = True
+        return [picked(Kind.FIELD, whole, [n], m.type) for n, m in enumerate(type.members)]
+    shape = numeric(type)
+    if shape.is_matrix:
+        row = shape.scalar.vector(shape.width)
+        return [indexed(whole, index, INT, row) for index in range(shape.height)]
+    return [picked(Kind.SWIZZLE, whole, [n], shape.scalar.vector(1)) for n in range(shape.width)]

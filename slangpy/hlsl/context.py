@@ -1,0 +1,164 @@
+"""What the rules share while they check one file: its scopes, its log and what it declares."""
+
+from typing import Final
+
+from slangpy.base import limits
+from slangpy.base.atoms import Atom
+from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.base.source import NOWHERE, Span
+from slangpy.base.text import nearest
+from slangpy.hlsl.building import Steps
+from slangpy.hlsl.library import Intrinsics
+from slangpy.hlsl.symbols import Alias, Declared, Names, Namespace, Routine, Shader
+from slangpy.hlsl.translator import Translator
+from slangpy.hlsl.types import Record, builtin_type, builtin_type_names, is_reserved
+from slangpy.tree.checker import Checker
+from slangpy.tree.operations import Kind, Operation, Symbol, Variable
+from slangpy.tree.scopes import Overloads, Scope
+from slangpy.tree.types import Type
+from slangpy.tree.unit import Unit
+
+# One name can be a variable, a function, a type and a namespace. Each is filed under its own key.
+VARIABLE: Final = ""
+FUNCTION: Final = "()"
+TYPE: Final = "{}"
+NAMESPACE: Final = "::"
+_NOUNS: Final = {VARIABLE: "variable", FUNCTION: "function", TYPE: "type", NAMESPACE: "namespace"}
+_MOST_SUGGESTIONS: Final = 10
+_FROM_GLSL: Final = {
+    **{
+        f"{prefix}vec{n}": f"{name}{n}"
+        for prefix, name in (("", "float"), ("i", "int"))
+        for n in "234"
+    },
+    **{f"mat{n}": f"float{n}x{n}" for n in "234"},
+    "mix": "lerp",
+    "fract": "frac",
+    "mod": "fmod",
+    "inversesqrt": "rsqrt",
+    "dFdx": "ddx",
+    "dFdy": "ddy",
+}
+
+
+class Context(Checker):
+    def __init__(self, unit: Unit, intrinsics: Intrinsics, log: Log) -> None:
+        super().__init__(unit, log)
+        self.intrinsics = intrinsics
+        self.names = Names(unit.pool)
+        self.evaluate = Translator(unit, self.names, intrinsics, log).evaluate
+        self.row_major_spans: set[Span] = set()  # the names under '#pragma pack_matrix(row_major)'
+        self.instances: dict[tuple[str, Type], Type] = {}  # of templates
+        self.prefix = ""  # the open namespaces, as in 'outer_inner_'
+        self.this: Variable | None = None
+        self.switches = 0  # the open ones, in this function
+        # No uint can be above 2^31 until something subtracts from one or makes one of an int.
+        self.uints_may_wrap = False
+        self._components = 0
+
+        self.variables: list[Declared] = []  # the globals
+        self.routines: list[Routine] = []
+        self.buffers: list[dict[str, object]] = []
+        self.shaders: list[Shader] = []
+        self.shader_keys: dict[tuple[object, ...], Shader] = {}
+        self.shader_variables: dict[Symbol, list[Shader | None]] = {}
+
+    def steps(self) -> Steps:
+        return Steps(self.names, self.evaluate)
+
+    def spend(self, components: int, span: Span) -> None:
+        """Count the components that casts and initialisers spell out."""
+        self._components += components
+        if self._components > limits.CONSTANT_COMPONENTS // 4:
+            most = f"{limits.CONSTANT_COMPONENTS // 4:,}"
+            self.log.refuse(span, f"the casts and initialisers have over {most} components")
+
+    def known_value(self, value: Operation) -> list[float] | None:
+        """The value of a constant, or of what needs only constants and the defaults of uniforms."""
+        unvisited = [value]
+        while unvisited:
+            part = unvisited.pop()
+            if part.is_constant or (part.variable is not None and part.variable.value is not None):
+                continue
+            is_pure = part.kind not in (Kind.ASSIGN, Kind.UPDATE, Kind.POST_UPDATE, Kind.SEQUENCE)
+            if not (
+                is_pure and part.children and (part.function is None or part.function.is_constant)
+            ):
+                return None
+            unvisited += part.children
+        return self.evaluate(value)
+
+    # Names.
+
+    def key(self, name: str, sort: str) -> Atom:
+        return self.unit.pool.intern(name + sort)
+
+    def plain_name(self, name: str) -> str:
+        """What a name declared in the open namespaces is called outside the front end."""
+        if self.prefix or ":" in name:
+            return self.names.fresh(self.prefix + name.replace("::", "_"))
+        return name
+
+    def declare(self, name: str, sort: str, symbol: Symbol) -> None:
+        if is_reserved(name) or ":" in name:
+            self.log.error(Code.RESERVED_NAME, symbol.span, f"cannot declare the name '{name}'")
+            return
+        earlier = self.scope.symbols.get(self.key(name, sort))
+        if earlier is None or (isinstance(earlier, Declared) and earlier.loop_has_ended):
+            self.scope.symbols[self.key(name, sort)] = symbol
+        else:
+            self.report_redeclared(symbol, earlier)
+
+    def find(self, name: str, sort: str) -> Symbol | None:
+        if ":" not in name:
+            return self.scope.find(self.key(name, sort))
+        qualifier, _, last = name.rpartition("::")
+        scope = self.scope_named(qualifier)
+        return None if scope is None else scope.symbols.get(self.key(last, sort))
+
+    def scope_named(self, name: str) -> Scope | None:
+        if not name:
+            return self.globals
+        symbol = self.find(name, NAMESPACE)
+        if isinstance(symbol, Namespace):
+            return symbol.scope
+        type = self.find_type(name)
+        return type.scope if isinstance(type, Record) else None
+
+    def find_type(self, name: str) -> Type | None:
+        symbol = self.find(name, TYPE)
+        return symbol.type if isinstance(symbol, Alias) else builtin_type(name)
+
+    def report_unknown(self, name: Atom, span: Span, sort: str) -> None:
+        """Report a name, once, as undeclared or as a name of another sort."""
+        if name.lost:
+            return
+        name.lost = True
+        word = name.text
+        noun = _NOUNS[sort]
+        for other in (VARIABLE, FUNCTION, TYPE):
+            symbol = self.find(word, other)
+            if other != sort and (symbol is not None or (other == TYPE and is_reserved(word))):
+                message = f"'{word}' is a {_NOUNS[other]}, not a {noun}"
+                report = self.log.error(Code.MISUSED_NAME, span, message)
+                if symbol is not None and symbol.span != NOWHERE:
+                    report.note("declared here", symbol.span)
+                return
+        help = None
+        if word in _FROM_GLSL:
+            help = f"in HLSL, write '{_FROM_GLSL[word]}'"
+        elif self.log.errors < _MOST_SUGGESTIONS:
+            near = nearest(word, self._names_of(sort))
+            help = f"did you mean '{near}'?" if near else f"declare the {noun} before this use"
+        self.log.error(Code.UNDECLARED, span, f"there is no {noun} named '{word}'").help(help)
+
+    def _names_of(self, sort: str) -> list[str]:
+        visible = self.scope.visible()
+        if sort == VARIABLE:
+            return [symbol.name for symbol in visible if isinstance(symbol, Variable)]
+        names = [symbol.name for symbol in visible if isinstance(symbol, Alias)]
+        if sort == FUNCTION:
+            names += [symbol.name for symbol in visible if isinstance(symbol, Overloads)]
+            names += self.intrinsics.names()
+        return names + builtin_type_names()

@@ -1,0 +1,166 @@
+"""An entry point, as a unit that starts in `void main()`.
+
+For `Out vs(In i, uniform float k)`, with k not bound by an effect, that is:
+
+    uniform float k;
+    void main() { In i; i.p = gl_Vertex; ...; Out result = vs(i, k); gl_Position = result.p; ... }
+"""
+
+from slangpy.base.codes import Code
+from slangpy.base.options import FRAGMENT, VERTEX
+from slangpy.base.source import NOWHERE
+from slangpy.hlsl.assignments import store
+from slangpy.hlsl.building import block, declaration, filled, invoke, temporary
+from slangpy.hlsl.context import VARIABLE, Context
+from slangpy.hlsl.effects import SHADER_KINDS, is_uniform
+from slangpy.hlsl.reflection import as_data
+from slangpy.hlsl.semantics import Binder, Ports
+from slangpy.hlsl.symbols import Declared, Routine, Shader, declared
+from slangpy.hlsl.translator import Translator
+from slangpy.hlsl.types import family_of
+from slangpy.hlsl.variables import describe_uniform
+from slangpy.tree.operations import Operation, Storage, reference
+from slangpy.tree.types import VOID
+from slangpy.tree.unit import Unit
+
+
+def stage_of_profile(profile: str) -> str:
+    """'vert', 'frag', or the name of a stage that the machine lacks."""
+    kind = SHADER_KINDS.get(profile[:2], "")
+    return {"vertex": VERTEX, "pixel": FRAGMENT}.get(kind, kind)
+
+
+def new_translator(context: Context, stage: str) -> Translator:
+    unit = Unit(stage, context.unit.start, context.unit.pool)
+    unit.scopes = context.unit.scopes
+    translator = Translator(unit, context.names, context.intrinsics, context.log)
+    translator.arithmetic.uints_may_wrap = context.uints_may_wrap
+    return translator
+
+
+class Entry:
+    def __init__(self, context: Context, shader: Shader) -> None:
+        self._context = context
+        self._shader = shader
+        self._inputs = Ports(context)
+        self._outputs = Ports(context)
+        self._uniforms: list[Declared] = []
+        self._locals: list[Operation] = []
+
+    def unit(self, stage: str) -> Unit:
+        """`stage` may be empty, if nothing but the semantics tells it."""
+        context = self._context
+        function = self._shader.function
+        span = function.span
+        arguments = [self._argument(declared(parameter)) for parameter in function.parameters]
+        call = invoke(function, span, arguments)
+        if function.result is not VOID:
+            result = temporary(context.names.fresh("result"), function.result, span)
+            self._outputs.add("return", reference(result, span), function.semantic, [], True)
+            call = declaration(result, call)
+
+        stage = stage or self._stage_of_semantics()
+        binder = Binder(context, stage, self._inputs, self._outputs)
+        statements = self._locals
+        for port in self._inputs.found:
+            steps = context.steps()
+            value = binder.read(port) or filled(port.type, 0.0, span)
+            statements.append(steps.finish(store(port.place, value, steps)))
+        statements += [call, *[binder.write(port) for port in self._outputs.found]]
+        wrapper = Routine("main", VOID, [], span)
+        wrapper.body = block(span, statements)
+
+        translator = new_translator(context, stage)
+        entry = translator.function(wrapper)
+        for variable in context.variables:
+            if variable.storage is Storage.GLOBAL and _may_write(variable.initializer):
+                translator.variable(variable)
+        translator.finish(entry)
+        unit = translator.unit
+        unit.reflection = {
+            **self._shader.facts,
+            "inputs": [port.facts() for port in self._inputs.found],
+            "outputs": [port.facts() for port in self._outputs.found],
+            "samplers": translator.resources.facts(),
+            "uniforms": uniform_facts(context.variables + self._uniforms),
+        }
+        if self._shader.number >= 0:
+            unit.reflection["shader"] = self._shader.number
+        return unit
+
+    def _argument(self, parameter: Declared) -> Operation:
+        context = self._context
+        span = parameter.span
+        if parameter in self._shader.arguments:
+            return self._shader.arguments[parameter]
+        if family_of(parameter.type) == "stage":
+            message = f"'{self._shader.function.name}' is neither a vertex nor a pixel shader"
+            context.log.fatal(Code.INEXPRESSIBLE, span, f"{message}: it takes a {parameter.type}")
+        name = parameter.name
+        if context.find(name, VARIABLE) is not None:
+            name = context.names.fresh(name)
+        if is_uniform(parameter):
+            return reference(self._uniform(name, parameter), span)
+        variable = temporary(name, parameter.type, span)
+        self._locals.append(declaration(variable, None))
+        place = reference(variable, span)
+        if parameter.storage is not Storage.OUT:
+            is_read = parameter.first_read != NOWHERE
+            self._inputs.add(parameter.name, place, parameter.semantic, parameter.words, is_read)
+        if parameter.storage is not Storage.IN:
+            self._outputs.add(parameter.name, place, parameter.semantic, parameter.words, True)
+        return place
+
+    def _uniform(self, name: str, parameter: Declared) -> Declared:
+        uniform = Declared(name, parameter.type, Storage.UNIFORM, parameter.span)
+        uniform.is_global = True
+        uniform.first_read = parameter.span
+        uniform.words = parameter.words
+        uniform.order = len(self._context.variables)
+        uniform.facts = parameter.facts.copy()
+        if parameter.initializer is not None:
+            uniform.value = self._context.known_value(parameter.initializer)
+        if uniform.value is not None:
+            uniform.facts["default"] = as_data(uniform.type, uniform.value)
+        describe_uniform(uniform)
+        self._uniforms.append(uniform)
+        return uniform
+
+    def _stage_of_semantics(self) -> str:
+        if self._outputs.has("POSITION0", "SV_POSITION0"):
+            return VERTEX
+        is_pixel = [
+            port.semantic[:5] in ("COLOR", "DEPTH", "SV_TA", "SV_DE")
+            for port in self._outputs.found
+        ]
+        if all(is_pixel) and (is_pixel or self._inputs.has("SV_POSITION0", "VPOS0", "TEXCOORD0")):
+            return FRAGMENT
+        function = self._shader.function
+        message = f"the semantics of '{function.name}' do not tell its stage"
+        help = "write POSITION in a vertex shader and COLOR in a pixel shader, or give --stage"
+        self._context.log.fatal(Code.BAD_SEMANTIC, function.span, message, help)
+
+
+def uniform_facts(variables: list[Declared]) -> list[dict[str, object]]:
+    return [
+        variable.facts
+        for variable in variables
+        if variable.storage is Storage.UNIFORM and family_of(variable.type) != "shader"
+    ]
+
+
+def _may_write(initializer: Operation | None) -> bool:
+    """Whether an initialiser must run even if nothing reads its variable."""
+    unvisited = [] if initializer is None else [initializer]
+    seen: set[Operation] = set()
+    while unvisited:
+        operation = unvisited.pop()
+        unvisited += operation.children
+        function = operation.function
+        if function is not None and function.body is not None and function.body not in seen:
+            seen.add(function.body)
+            unvisited.append(function.body)
+        variable = operation.variable
+        if variable is not None and variable.is_global and declared(variable).is_assigned:
+            return True
+    return False

@@ -1,0 +1,208 @@
+"""The walk over an expression: operands first, then the rule for the operation itself.
+
+An operation whose operand failed keeps the type ERROR without a word. The names of types are
+resolved here too, since an array's size is an expression and a cast names a type.
+"""
+
+from slangpy.base import limits
+from slangpy.base.codes import Code
+from slangpy.base.source import Span
+from slangpy.hlsl.access import check_index, check_member, check_name
+from slangpy.hlsl.assignments import check_assignment, check_step, check_update
+from slangpy.hlsl.calls import check_call
+from slangpy.hlsl.casts import check_cast, check_constructor, check_list, require
+from slangpy.hlsl.context import TYPE, Context
+from slangpy.hlsl.literals import check_literal
+from slangpy.hlsl.methods import check_method
+from slangpy.hlsl.operators import check_binary, check_select, check_unary
+from slangpy.hlsl.syntax import Braces, Cast, Construction, Specifier, StateBlock
+from slangpy.hlsl.types import INT, SCALARS, Numeric, Object, builtin_type
+from slangpy.tree.operations import Kind, Operation, Storage, any_failed, typed
+from slangpy.tree.types import ERROR, UNSIZED, VOID, ArrayType, Base, Type, is_unsized
+
+
+def check_expression(context: Context, operation: Operation) -> Operation:
+    kind = operation.kind
+    if kind is Kind.NAME:
+        return check_name(context, operation)
+    if kind is Kind.LITERAL:
+        check_literal(context, operation)
+        return operation
+    operands = operation.children
+    symbol = operation.atom.text
+    if kind is Kind.INFIX and symbol == "=":
+        root = operands[0]
+        while root.kind is Kind.MEMBER or root.kind is Kind.INDEX:
+            root = root.children[0]
+        context.written_name = root
+    context.descend(operation.point)
+    for index in range(len(operands)):
+        operands[index] = check_expression(context, operands[index])
+    context.depth -= 1
+
+    if kind is Kind.INVOKE:
+        return check_call(context, operation)
+    if any_failed(operands):
+        return operation
+    if kind is Kind.INFIX:
+        return _check_infix(context, operation, symbol)
+    if kind is Kind.MEMBER:
+        return check_member(context, operation)
+    if kind is Kind.INDEX:
+        return check_index(context, operation)
+    if kind is Kind.PREFIX or kind is Kind.POSTFIX:
+        return (
+            check_step(context, operation) if len(symbol) > 1 else check_unary(context, operation)
+        )
+    if kind is Kind.SELECT:
+        return check_select(context, operation)
+    if kind is Kind.METHOD:
+        return check_method(context, operation)
+    if isinstance(operation, Cast):
+        type = array_of(context, named_type(context, operation.specifier), operation.dimensions)
+        if is_unsized(type):
+            context.fail(operation, Code.ARRAY_SIZE, "the array of a cast must have a size")
+        elif type is not ERROR:
+            return check_cast(context, operation, type)
+    elif isinstance(operation, Construction):
+        type = named_type(context, operation.specifier)
+        return operation if type is ERROR else check_constructor(context, operation, type)
+    return operation
+
+
+def _check_infix(context: Context, operation: Operation, symbol: str) -> Operation:
+    left, right = operation.children
+    if symbol == "=":
+        return check_assignment(context, operation)
+    if symbol == ",":
+        return typed(Kind.SEQUENCE, right.type, operation.span, [left, right])
+    if symbol[-1] == "=" and symbol not in ("==", "!=", "<=", ">="):
+        return check_update(context, operation, symbol[:-1])
+    return check_binary(context, symbol, operation, left, right)
+
+
+def check_initializer(context: Context, given: Operation, type: Type, name: str) -> Operation:
+    """The first value of a variable. Its type gives the size of an array declared without one."""
+    if isinstance(given, StateBlock):
+        message = f"only a global sampler or state object has states, and '{name}' is none"
+        context.fail(given, Code.BAD_INITIALIZER, message)
+        return given
+    values: list[Operation] = []
+    _check_values(context, given, values)
+    if type is ERROR or any_failed(values):
+        return typed(Kind.CONSTANT, ERROR, given.span, [])
+    if isinstance(type, ArrayType) and is_unsized(type):
+        count = sum([value.type.size for value in values])
+        type = limited(context, type.element.array(-(-count // type.element.size) or 1), given.span)
+    if isinstance(given, Braces):
+        return check_list(context, given, type, values)
+    return require(context, values[0], type, f"the initialiser of '{name}'")
+
+
+def _check_values(context: Context, given: Operation, values: list[Operation]) -> None:
+    """Inner braces mean nothing."""
+    if isinstance(given, Braces):
+        for child in given.children:
+            _check_values(context, child, values)
+    elif isinstance(given, StateBlock):
+        values.append(check_initializer(context, given, ERROR, "this"))
+    else:
+        values.append(check_expression(context, given))
+
+
+def named_type(context: Context, specifier: Specifier) -> Type:
+    name = specifier.name
+    if specifier.body is not None:
+        context.log.error(Code.BAD_TYPE, name.span, "a struct cannot be defined here")
+        return ERROR
+    if specifier.element is not None:
+        context.descend(name.span)
+        element = named_type(context, specifier.element)
+        context.depth -= 1
+        return ERROR if element is ERROR else _instance(context, specifier, element)
+    type = context.find_type(name.text)
+    if type is None:
+        context.report_unknown(name.atom, name.span, TYPE)
+        return ERROR
+    if isinstance(type, Numeric) and "unsigned" in [word.text for word in specifier.qualifiers]:
+        return SCALARS["uint"].shaped(type)
+    return type
+
+
+def _instance(context: Context, specifier: Specifier, element: Type) -> Type:
+    name = specifier.name.text
+    sizes = [whole_constant(context, size, f"a size of a {name}") for size in specifier.sizes]
+    template = builtin_type(name)
+    if template is None:  # a ConstantBuffer is read as the struct that it holds
+        return element
+    if isinstance(template, Object):
+        if isinstance(element, Numeric) or (not template.shape and element.base is Base.STRUCT):
+            instance = Object(f"{name}<{element}>", template.family, template.shape, element)
+            if element is template.element:
+                return template
+            if not template.shape or (element.size <= 4 and not element.is_matrix):
+                return context.instances.setdefault((name, element), instance)
+        context.log.error(Code.BAD_TYPE, specifier.name.span, f"a {name} cannot hold '{element}'")
+        return ERROR
+    count = 1 if name == "vector" else 2
+    if not (isinstance(element, Numeric) and element.size == 1 and len(sizes) == count):
+        form = "vector<float, 3>" if count == 1 else "matrix<float, 4, 3>"
+        context.log.error(Code.BAD_TYPE, specifier.name.span, f"a {name} is written as {form}")
+    elif all([1 <= size <= 4 for size in sizes]):
+        return element.scalar.matrix(sizes[0] * (count - 1), sizes[-1])
+    elif min(sizes) >= 0:
+        context.log.error(Code.BAD_TYPE, specifier.name.span, f"a {name}'s sizes are from 1 to 4")
+    return ERROR
+
+
+def array_of(context: Context, type: Type, dimensions: list[Operation | None]) -> Type:
+    for index in range(len(dimensions) - 1, -1, -1):
+        size = dimensions[index]
+        length = UNSIZED if size is None else whole_constant(context, size, "an array's size")
+        if length < 0 or type is ERROR:
+            return ERROR
+        if type is VOID or is_unsized(type):
+            span = context.unit.start if size is None else size.span
+            what = "void" if type is VOID else "arrays without a size"
+            context.log.error(Code.BAD_TYPE, span, f"an array cannot hold {what}")
+            return ERROR
+        type = (
+            type.array(length) if size is None else limited(context, type.array(length), size.span)
+        )
+    return type
+
+
+def limited(context: Context, type: Type, span: Span) -> Type:
+    if type.size > limits.TYPE_COMPONENTS:
+        context.log.refuse(span, f"'{type}' has more than {limits.TYPE_COMPONENTS:,} components")
+    if type.depth > limits.NESTING:
+        context.log.refuse(span, f"structs and arrays are nested more than {limits.NESTING} deep")
+    return type
+
+
+def whole_constant(context: Context, size: Operation, subject: str) -> int:
+    """A whole number above zero, or -1 after an error."""
+    size = check_expression(context, size)
+    if size.type is ERROR:
+        return -1
+    if not size.type.is_scalar:
+        message = f"{subject} must be a scalar, not '{size.type}'"
+    elif not size.is_constant:
+        report_not_constant(context, size, subject)
+        return -1
+    else:
+        number = int(context.evaluate(require(context, size, INT, subject))[0])
+        if number > 0:
+            return number
+        message = f"{subject} must be greater than zero, not {number}"
+    context.log.error(Code.ARRAY_SIZE, size.span, message)
+    return -1
+
+
+def report_not_constant(context: Context, value: Operation, subject: str) -> None:
+    report = context.log.error(Code.NOT_CONSTANT, value.span, f"{subject} must be a constant")
+    while value.children:
+        value = next((part for part in value.children if not part.is_constant), value.children[0])
+    if value.variable is not None and value.variable.storage is Storage.UNIFORM:
+        report.note(f"'{value.variable.name}' is a uniform, like every global that is not static")
+        report.help("declare it 'static const'")

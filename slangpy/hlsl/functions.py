@@ -1,0 +1,102 @@
+"""Declarations of functions and methods."""
+
+from slangpy.base.codes import Code
+from slangpy.hlsl.context import FUNCTION, Context
+from slangpy.hlsl.expressions import array_of, check_initializer, named_type
+from slangpy.hlsl.reflection import describe
+from slangpy.hlsl.symbols import Declared, Routine
+from slangpy.hlsl.syntax import Declaration, Prototype
+from slangpy.hlsl.variables import PARAMETER, qualifiers_of
+from slangpy.tree.operations import Function, Storage, Variable
+from slangpy.tree.scopes import Overloads, parameter_types
+from slangpy.tree.types import ERROR, VOID, Type, is_unsized
+
+
+def declare_function(context: Context, prototype: Prototype, owner: Type | None) -> Routine:
+    """The function that a prototype declares in the open scope, where it may be already."""
+    name = prototype.name.text.rpartition(":")[2]
+    span = prototype.name.span
+    parameters = _parameters(context, prototype.parameters)
+    function = Routine(name, named_type(context, prototype.result), parameters, span)
+    function.semantic = prototype.semantic
+    overloads = context.scope.symbols.get(context.key(name, FUNCTION))
+    if isinstance(overloads, Overloads):
+        first = overloads.functions[0]
+        function.name = first.name
+        function.is_method = isinstance(first, Routine) and first.is_method
+    else:
+        overloads = Overloads(name, span)
+        function.name = context.plain_name(name)
+        words = [word.text for word in prototype.result.qualifiers]
+        function.is_method = owner is not None and "static" not in words
+        if not context.in_library:
+            context.declare(name, FUNCTION, overloads)
+    if function.is_method and owner is not None:
+        parameters.insert(0, Declared("this", owner, Storage.INOUT, span))
+
+    earlier = overloads.by_types.get(parameter_types(function))
+    if not isinstance(earlier, Routine):
+        overloads.add(function)
+        context.routines.append(function)
+    elif _agrees(context, earlier, function, prototype.body is not None):
+        for parameter, before in zip(parameters, earlier.parameters, strict=True):
+            parameter.initializer = parameter.initializer or before.initializer
+        if prototype.body is not None:
+            earlier.parameters = parameters
+            earlier.semantic = function.semantic or earlier.semantic
+            earlier.span = span
+        return earlier
+    return function
+
+
+def _agrees(context: Context, earlier: Function, again: Function, has_body: bool) -> bool:
+    if ERROR in (earlier.result, again.result, *parameter_types(again)):
+        return False
+    if has_body and earlier.body is not None:
+        code, message = Code.REDECLARED, f"'{again.signature()}' is already defined"
+    elif earlier.signature() != again.signature():
+        code, message = Code.BAD_FUNCTION, f"this was declared as '{earlier.signature()}' before"
+    else:
+        return True
+    context.log.error(code, again.span, message).note("the earlier declaration", earlier.span)
+    return False
+
+
+def _parameters(context: Context, declarations: list[Declaration]) -> list[Variable]:
+    if [(part.specifier.name.text, part.declarators) for part in declarations] == [("void", [])]:
+        return []
+    return [_parameter(context, declaration) for declaration in declarations]
+
+
+def _parameter(context: Context, declaration: Declaration) -> Variable:
+    type = named_type(context, declaration.specifier)
+    parameter = Declared("", type, Storage.IN, declaration.span)
+    for declarator in declaration.declarators:
+        parameter.name = declarator.name.text
+        parameter.span = declarator.name.span
+        parameter.type = array_of(context, type, declarator.dimensions)
+        parameter.semantic = declarator.semantic
+        parameter.facts = describe(context, declarator)
+        if declarator.initializer is not None:
+            _set_default(context, parameter, declaration)
+    words = qualifiers_of(context, declaration.specifier, PARAMETER, parameter.span)
+    parameter.words = words
+    parameter.is_read_only = "const" in words
+    if "inout" in words or "out" in words:
+        parameter.storage = Storage.INOUT if "inout" in words or "in" in words else Storage.OUT
+    if type is VOID or is_unsized(parameter.type):
+        what = "void" if type is VOID else "an array without a size"
+        context.log.error(Code.BAD_TYPE, parameter.span, f"a parameter cannot be {what}")
+        parameter.type = ERROR
+    return parameter
+
+
+def _set_default(context: Context, parameter: Variable, declaration: Declaration) -> None:
+    given = declaration.declarators[0].initializer
+    assert given is not None
+    value = check_initializer(context, given, parameter.type, parameter.name)
+    if any([word.text.endswith("out") for word in declaration.specifier.qualifiers]):
+        message = f"the output '{parameter.name}' cannot have a default value"
+        context.log.error(Code.BAD_INITIALIZER, value.span, message)
+    else:
+        parameter.initializer = value

@@ -1,0 +1,51 @@
+"""The intrinsics of builtins/hlsl/. Its README gives the generic types and the conditions."""
+
+from collections.abc import Callable
+from typing import Final
+
+from slangpy.base.source import NOWHERE
+from slangpy.tree.library import Library
+from slangpy.tree.operations import Function, Symbol
+from slangpy.tree.scopes import Overloads
+
+# The conditions of `#pragma when`.
+ORDINARY: Final = ""
+BEYOND: Final = "beyond"
+HIDDEN: Final = "hidden"
+
+
+def _generics(shapes: list[str], are_matrices: bool) -> dict[str, list[str]]:
+    def only(scalar: str, wanted: bool) -> list[str]:
+        return [scalar + shape if wanted else "" for shape in shapes]
+
+    return {
+        "genFloat": only("float", True),
+        "genBool": only("bool", True),
+        "genInt": only("int", True),
+        "genUint": only("uint", not are_matrices),
+        "vecFloat": only("float", not are_matrices),
+        "vecInt": only("int", not are_matrices),
+        "matBool": only("bool", are_matrices),
+        "genColumn": [f"float{shape[:1]}" if are_matrices else "" for shape in shapes],
+    }
+
+
+class Intrinsics:
+    """The instances for matrices are many and seldom used, so they are a library of their own."""
+
+    def __init__(self, read: Callable[[str], Symbol]) -> None:
+        matrices = [f"{height}x{width}" for height in "1234" for width in "1234"]
+        self._vectors = Library("hlsl", _generics(["", "2", "3", "4"], False), read)
+        self._matrices = Library("hlsl", _generics(matrices, True), read)
+
+    def names(self) -> list[str]:
+        return self._vectors.names()
+
+    def overloads(self, name: str, condition: str, for_matrices: bool = False) -> Overloads:
+        overloads = Overloads(name, NOWHERE)
+        overloads.is_builtin = True
+        for builtin in (self._matrices if for_matrices else self._vectors).find(name):
+            function = builtin.symbol
+            if isinstance(function, Function) and "".join(builtin.conditions[0]) == condition:
+                overloads.add(function)
+        return overloads

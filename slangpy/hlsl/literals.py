@@ -1,0 +1,51 @@
+"""The values of literals."""
+
+from slangpy.base.codes import Code
+from slangpy.base.floats import float32
+from slangpy.hlsl.context import Context
+from slangpy.hlsl.types import BOOL, FLOAT, INT, SCALARS, STRING, UINT
+from slangpy.preprocessor.conditions import integer_value
+from slangpy.tree.constants import wrap_int
+from slangpy.tree.operations import Kind, Operation
+
+
+def check_literal(context: Context, literal: Operation) -> None:
+    text = literal.atom.text.lower()
+    literal.kind = Kind.CONSTANT
+    literal.is_constant = True
+    literal.value = [float(text == "true")]
+    if literal.atom.keyword:
+        literal.type = BOOL
+    elif text[0] == '"':
+        literal.type = STRING
+        literal.is_constant = False
+    elif not text.startswith("0x") and ("." in text or "e" in text or text[-1] in "fh"):
+        _check_float(context, literal, text)
+    else:
+        _check_integer(context, literal, text)
+
+
+def _check_float(context: Context, literal: Operation, text: str) -> None:
+    digits = text[:-1] if text[-1] in "fhl" else text
+    try:
+        literal.value = [float32(float(digits.replace("_", "?")))]
+    except ValueError:
+        context.fail(literal, Code.INVALID_NUMBER, f"'{literal.atom.text}' is not a valid number")
+        return
+    name = "half" if text[-1] == "h" else "double" if text[-1] == "l" else FLOAT.name
+    literal.type = SCALARS[name].vector(1)
+
+
+def _check_integer(context: Context, literal: Operation, text: str) -> None:
+    digits = text.rstrip("ul")
+    value = integer_value(digits) if len(text) - len(digits) <= 3 else None
+    if value is None:
+        context.fail(literal, Code.INVALID_NUMBER, f"'{literal.atom.text}' is not a valid number")
+    elif value > 0xFFFFFFFF:
+        # Such a number is of use only as a float.
+        literal.type = FLOAT
+        literal.value = [float32(float(min(value, 1 << 200)))]
+    else:
+        literal.type = UINT if "u" in text or value > 0x7FFFFFFF else INT
+        literal.value = [wrap_int(float(value))]
+        context.uints_may_wrap |= value > 0x7FFFFFFF

@@ -1,0 +1,150 @@
+"""The methods of textures, buffers, streams and users' classes."""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.text import nearest
+from slangpy.hlsl.assignments import check_assignable
+from slangpy.hlsl.building import unsupported
+from slangpy.hlsl.calls import resolve
+from slangpy.hlsl.casts import require
+from slangpy.hlsl.context import FUNCTION, Context
+from slangpy.hlsl.conversions import convert
+from slangpy.hlsl.library import HIDDEN
+from slangpy.hlsl.symbols import Routine
+from slangpy.hlsl.types import FLOAT, INT, UINT, Numeric, Object, Record, builtin_type
+from slangpy.tree.operations import Kind, Operation, typed
+from slangpy.tree.scopes import Overloads
+from slangpy.tree.types import ERROR, VOID, Type
+
+# How many arguments each takes after the sampler, without an offset.
+_SAMPLING: Final = {
+    "Sample": 1,
+    "SampleBias": 2,
+    "SampleLevel": 2,
+    "SampleGrad": 3,
+    "SampleCmp": 2,
+    "SampleCmpLevelZero": 2,
+}
+_ALIASES: Final = {"SampleLod": "SampleLevel", "SampleLodOffset": "SampleLevel"}
+_CHANNELS: Final = ("", "Red", "Green", "Blue", "Alpha")
+_ATOMICS: Final = "Add And CompareExchange CompareStore Exchange Max Min Or Xor"
+
+# The rest: the families that have it, its least and most arguments, and its result.
+# 'element' is the type between < and >, and 'gather' four of its scalar.
+_BEYOND: Final = {
+    "Load": ("texture buffer", 1, 4, "element"),
+    "GetDimensions": ("texture buffer", 1, 6, "void"),
+    "GetSamplePosition": ("texture", 1, 1, "float2"),
+    "CalculateLevelOfDetail": ("texture", 2, 2, "float"),
+    "CalculateLevelOfDetailUnclamped": ("texture", 2, 2, "float"),
+    **{f"Gather{channel}": ("texture", 2, 7, "gather") for channel in _CHANNELS},
+    **{f"GatherCmp{channel}": ("texture", 3, 8, "float4") for channel in _CHANNELS},
+    **{f"Load{count}": ("buffer", 1, 2, f"uint{count}") for count in "234"},
+    **{f"Store{count}": ("buffer", 2, 2, "void") for count in ("", "2", "3", "4")},
+    **{f"Interlocked{name}": ("buffer", 2, 4, "void") for name in _ATOMICS.split()},
+    "IncrementCounter": ("buffer", 0, 0, "uint"),
+    "DecrementCounter": ("buffer", 0, 0, "uint"),
+    "Consume": ("buffer", 0, 0, "element"),
+    "SubpassLoad": ("buffer", 0, 1, "element"),
+    "Append": ("buffer stage", 1, 1, "void"),
+    "RestartStrip": ("stage", 0, 0, "void"),
+}
+
+
+def check_method(context: Context, method: Operation) -> Operation:
+    type = method.children[0].type
+    name = _ALIASES.get(method.atom.text, method.atom.text)
+    known: list[str] = []
+    if isinstance(type, Record) or (isinstance(type, Object) and type.family == "interface"):
+        overloads = type.scope.symbols.get(context.key(name, FUNCTION))
+        if isinstance(overloads, Overloads):
+            return _call_own(context, method, overloads)
+        known = [symbol.name for symbol in type.scope.symbols.values()]
+    elif isinstance(type, Object):
+        known = [word for word, facts in _BEYOND.items() if type.family in facts[0].split()]
+        if name in known:
+            return _check_beyond(context, method, type)
+        if type.family == "texture" and type.shape and "MS" not in type.shape:
+            if name in _SAMPLING:
+                return _check_sampling(context, method, type, name)
+            known += list(_SAMPLING)
+    near = nearest(name, known)
+    report = context.fail(method, Code.NO_SUCH_FIELD, f"'{type}' has no method '{name}'")
+    report.help(near and f"did you mean '{near}'?")
+    return method
+
+
+def _call_own(context: Context, method: Operation, overloads: Overloads) -> Operation:
+    owner = method.children[0].type
+    first = overloads.functions[0]
+    if not (isinstance(first, Routine) and first.is_method):
+        del method.children[0]
+    result = resolve(context, method, overloads)
+    if isinstance(owner, Object) and result.type is not ERROR:
+        return unsupported(f"a call through the interface '{owner}'", result.type, method.span)
+    return result
+
+
+def _has_arguments(context: Context, method: Operation, least: int, most: int) -> bool:
+    count = len(method.children) - 1
+    if not least <= count <= most:
+        wanted = str(least) if least == most else f"{least} to {most}"
+        message = f"'{method.atom.text}' takes {wanted} arguments, but is given {count}"
+        context.fail(method, Code.NO_MATCHING_FUNCTION, message)
+    return least <= count <= most
+
+
+def _check_beyond(context: Context, method: Operation, type: Object) -> Operation:
+    name = method.atom.text
+    _, least, most, gives = _BEYOND[name]
+    if not _has_arguments(context, method, least, most):
+        return method
+    result: Type = type.element
+    if gives == "gather" and isinstance(result, Numeric):
+        result = result.scalar.vector(4)
+    elif gives != "element":
+        result = builtin_type(gives) or VOID
+    elif "ByteAddress" in type.name:
+        result = UINT
+    if name == "GetDimensions":
+        check_assignable(context, method.children[-1], "let 'GetDimensions' write to")
+    elif name == "Append":
+        require(context, method.children[1], type.element, "the value appended")
+    return unsupported(f"'{name}' of a {type}", result, method.span)
+
+
+def _check_sampling(context: Context, method: Operation, type: Object, name: str) -> Operation:
+    """The library's function takes one combined sampler."""
+    count = _SAMPLING[name] + 1
+    if not _has_arguments(context, method, count, count + 3):
+        return method
+    texture, state = method.children[:2]
+    extras = method.children[count + 1 :]
+    is_comparison = "Cmp" in name
+    given = state.type
+    is_sampler = isinstance(given, Object) and given.family == "sampler"
+    if not is_sampler or (isinstance(given, Object) and (given.shape == "Shadow") != is_comparison):
+        expected = "SamplerComparisonState" if is_comparison else "SamplerState"
+        message = f"the first argument of '{name}' must be a {expected}, not '{given}'"
+        context.log.error(Code.TYPE_MISMATCH, state.span, message)
+        return method
+    element = FLOAT if is_comparison else type.element
+    shape = type.shape.replace("Cube", "CUBE") + "Shadow" * is_comparison
+    combined = builtin_type(f"sampler{shape}")
+    overloads = context.intrinsics.overloads(name, HIDDEN)
+    if not any([function.parameters[0].type is combined for function in overloads.functions]):
+        return unsupported(f"'{name}' of a {type}", element, method.span)
+    assert combined is not None
+    pair = typed(Kind.CONSTRUCT, combined, texture.span, [texture, state])
+    method.children = [pair, *method.children[2 : count + 1]]
+    result = resolve(context, method, overloads)
+    if result.type is ERROR or not isinstance(element, Numeric):
+        return method
+    if extras:
+        axes = 3 if type.shape == "Cube" else int(shape[0])
+        offset = require(context, extras[0], INT.scalar.vector(axes), "an offset")
+        if len(extras) > 1 or not offset.is_constant or any(context.evaluate(offset)):
+            feature = "a clamp of the level" if len(extras) > 1 else "a texel offset"
+            return unsupported(f"'{name}' with {feature}", element, method.span)
+    return convert(context, result, element, True)

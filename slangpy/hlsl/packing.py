@@ -1,0 +1,84 @@
+"""How the matrices of uniforms lie in registers.
+
+A register holds a column of a column_major matrix, which is the default, and the tree holds rows.
+Such a uniform is therefore declared transposed, and transposed again where it is read. A product
+undoes that for nothing; see arithmetic.py.
+"""
+
+from slangpy.hlsl.types import Numeric, Record, plain
+from slangpy.tree.types import ArrayType, Field, StructType, Type, matrix_of, without_arrays
+
+
+def is_transposed(type: Type, words: list[str]) -> bool:
+    """Whether a uniform of a type and qualifiers differs from the same value in a variable."""
+    element = without_arrays(type)
+    if isinstance(element, Record):
+        return _stored_record(element) is not element.plain
+    return isinstance(element, Numeric) and element.plain.is_matrix and "row_major" not in words
+
+
+def stored_type(type: Type, words: list[str]) -> Type:
+    if isinstance(type, ArrayType):
+        return stored_type(type.element, words).array(type.length)
+    if isinstance(type, Record):
+        return _stored_record(type)
+    return matrix_of(type.rows, type.columns) if is_transposed(type, words) else plain(type)
+
+
+def _stored_record(record: Record) -> StructType:
+    if record.stored is None:
+        record.stored = record.plain
+        if any([is_transposed(member.type, member.words) for member in record.members]):
+            fields = [Field(m.name, stored_type(m.type, m.words)) for m in record.members]
+            record.stored = StructType(f"{record.plain.name}_packed", fields)
+    return record.stored
+
+
+def stored_value(type: Type, words: list[str], value: list[float]) -> list[float]:
+    if not is_transposed(type, words):
+        return value
+    stored: list[float] = []
+    if isinstance(type, ArrayType):
+        size = type.element.size
+        for start in range(0, type.size, size):
+            stored += stored_value(type.element, words, value[start : start + size])
+    elif isinstance(type, Record):
+        for member in type.members:
+            part = value[member.offset : member.offset + member.type.size]
+            stored += stored_value(member.type, member.words, part)
+    else:
+        for column in range(type.rows):
+            stored += value[column :: type.rows]
+    return stored
+
+
+def _starts_register(type: Type, words: list[str]) -> bool:
+    return not isinstance(type, Numeric) or _registers(type, words)[0] > 1
+
+
+def _registers(type: Numeric, words: list[str]) -> tuple[int, int]:
+    """How many registers Direct3D gives a value, and how many components of each."""
+    if type.is_matrix and "row_major" not in words:
+        return type.width, type.height
+    return type.columns, type.width
+
+
+def buffer_offset(end: int, type: Type, words: list[str]) -> int:
+    """Where a value starts in a cbuffer whose earlier ones take `end` components."""
+    if _starts_register(type, words) or end % 4 + buffer_size(type, words) > 4:
+        return end + -end % 4
+    return end
+
+
+def buffer_size(type: Type, words: list[str]) -> int:
+    """The components that a value spans in a cbuffer. Its last register may be shared."""
+    if isinstance(type, Numeric):
+        count, width = _registers(type, words)
+        return 4 * (count - 1) + width
+    if isinstance(type, ArrayType):
+        size = buffer_size(type.element, words)
+        return (size + -size % 4) * (type.length - 1) + size
+    end = 0
+    for member in type.members if isinstance(type, Record) else []:
+        end = buffer_offset(end, member.type, member.words) + buffer_size(member.type, member.words)
+    return end

@@ -1,0 +1,52 @@
+"""The intrinsic `mul`, whose overloads are too many to list.
+
+A vector is a row on the left and a column on the right. If the inner sizes differ, the larger
+operand is truncated.
+"""
+
+from slangpy.base.codes import Code
+from slangpy.hlsl.building import apply
+from slangpy.hlsl.casts import parts_of
+from slangpy.hlsl.context import Context
+from slangpy.hlsl.conversions import convert
+from slangpy.hlsl.operators import check_binary
+from slangpy.hlsl.types import FLOAT, INT, Numeric
+from slangpy.tree import primitives
+from slangpy.tree.operations import Kind, Operation, typed
+
+
+def check_mul(context: Context, call: Operation) -> Operation:
+    types = [operand.type for operand in call.children if isinstance(operand.type, Numeric)]
+    if len(types) != 2 or len(call.children) != 2:
+        given = ", ".join([operand.type.name for operand in call.children])
+        message = f"no function matches the call 'mul({given})'"
+        report = context.fail(call, Code.NO_MATCHING_FUNCTION, message)
+        report.note("it takes two scalars, vectors or matrices")
+        return call
+    left, right = call.children
+    first, second = types
+    if first.size == 1 or second.size == 1:
+        return check_binary(context, "*", call, left, right)
+
+    floats = FLOAT.scalar
+    inner = min(first.width, second.height or second.width)
+    height = max(first.height, 1)
+    width = second.width if second.is_matrix else 1
+    left = convert(context, left, floats.matrix(first.height, inner))
+    right = convert(
+        context, right, floats.matrix(inner, width) if second.is_matrix else floats.vector(inner)
+    )
+    is_matrix = first.is_matrix and second.is_matrix
+    type = floats.matrix(height, width) if is_matrix else floats.vector(height * width)
+    if type.size == 1:
+        result = apply(primitives.DOT, type, call.span, [left, right])
+    elif inner == 1:
+        steps = context.steps()
+        column = steps.hold(convert(context, left, floats.vector(height)))
+        row = steps.hold(convert(context, right, floats.vector(width)))
+        rows = [apply(primitives.MULTIPLY, row.type, call.span, [x, row]) for x in parts_of(column)]
+        result = steps.finish(typed(Kind.CONSTRUCT, type, call.span, rows))
+    else:
+        result = typed(Kind.PRODUCT, type, call.span, [left, right])
+    scalar = max([first.scalar, second.scalar, INT.scalar], key=lambda scalar: scalar.rank)
+    return convert(context, result, scalar.shaped(type))

@@ -1,0 +1,150 @@
+"""What a file says about its interface, as JSON data. docs/hlsl.md describes the fields."""
+
+import math
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.floats import format_float
+from slangpy.hlsl.context import VARIABLE, Context
+from slangpy.hlsl.conversions import UINT_RANGE
+from slangpy.hlsl.expressions import array_of, check_expression, check_initializer, named_type
+from slangpy.hlsl.syntax import Braces, Declaration, Declarator, StateBlock
+from slangpy.hlsl.types import Numeric, Record, numeric
+from slangpy.preprocessor.tokens import Token
+from slangpy.tree.operations import Kind, Operation, Variable
+from slangpy.tree.types import ERROR, ArrayType, Base, Type
+
+# The usual spellings of a sampler's states, which may be written in any letter case.
+_STATES: Final = {
+    name.lower(): name
+    for name in """Texture AddressU AddressV AddressW BorderColor Filter MinFilter MagFilter
+        MipFilter MipMapLodBias MipLODBias MinMipLevel MaxMipLevel MinLOD MaxLOD MaxAnisotropy
+        ComparisonFunc ComparisonFunction SRGBTexture""".split()  # noqa: SIM905
+}
+
+
+def as_data(type: Type, value: list[float]) -> object:
+    """A matrix is a list of its rows."""
+    if isinstance(type, Record):
+        return {
+            member.name: as_data(member.type, value[member.offset :][: member.type.size])
+            for member in type.members
+        }
+    if isinstance(type, ArrayType):
+        part = type.element
+    elif not isinstance(type, Numeric):
+        return None
+    elif type.is_matrix or type.is_vector:
+        part = type.scalar.vector(type.width if type.is_matrix else 1)
+    else:
+        return _number(type, value[0])
+    return [as_data(part, value[at : at + part.size]) for at in range(0, type.size, part.size)]
+
+
+def _number(type: Numeric, number: float) -> object:
+    if type.base is Base.BOOL:
+        return number != 0.0
+    if type.base is Base.INT:
+        return int(number % UINT_RANGE if type.scalar.is_unsigned else number)
+    return float(format_float(number)) if math.isfinite(number) else str(number)
+
+
+def describe(context: Context, declarator: Declarator) -> dict[str, object]:
+    """The name of a declaration, and whatever follows it."""
+    facts: dict[str, object] = {"name": declarator.name.text}
+    if declarator.semantic:
+        facts["semantic"] = declarator.semantic
+    for binding in declarator.bindings:
+        word = binding.atom.text.lower()
+        if word not in ("register", "packoffset") or not binding.children:
+            message = "expected a semantic, register(...) or packoffset(...)"
+            context.log.error(Code.BAD_SEMANTIC, binding.span, message)
+            continue
+        parts = [spelled(context, argument) for argument in binding.children]
+        is_for_stage = len(parts) > 1 and parts[0][1:2] == "s" and word == "register"
+        key = f"{word}_{parts.pop(0)[:2]}" if is_for_stage else word
+        facts[key] = ", ".join(parts)
+    if declarator.annotations:
+        facts["annotations"] = _annotations(context, declarator.annotations)
+    return facts
+
+
+def _annotations(context: Context, declarations: list[Declaration]) -> dict[str, object]:
+    annotations: dict[str, object] = {}
+    for declaration in declarations:
+        element = named_type(context, declaration.specifier)
+        for declarator in declaration.declarators:
+            type = array_of(context, element, declarator.dimensions)
+            given = declarator.initializer
+            name = declarator.name
+            if given is None or type.has_sampler:
+                annotations[name.text] = None if given is None else state_value(context, given)
+            else:
+                annotations[name.text] = _annotation(context, name, type, given)
+    return annotations
+
+
+def _annotation(context: Context, name: Token, type: Type, given: Operation) -> object:
+    value = check_initializer(context, given, type, name.text)
+    numbers = None if value.type is ERROR else context.known_value(value)
+    return spelled(context, given) if numbers is None else as_data(value.type, numbers)
+
+
+def states_of(context: Context, states: list[Operation]) -> dict[str, object]:
+    """`a = b;` gives b for the key a, and `f(a, b);` gives [a, b] for the key f."""
+    found: dict[str, object] = {}
+    for state in states:
+        if state.kind is Kind.INFIX:
+            name = spelled(context, state.children[0])
+            found[_STATES.get(name.lower(), name)] = state_value(context, state.children[1])
+        elif state.kind is Kind.INVOKE:
+            found[state.atom.text] = [state_value(context, value) for value in state.children]
+        else:
+            context.log.error(Code.BAD_EFFECT, state.span, "expected a state, not a block")
+    return found
+
+
+def state_value(context: Context, value: Operation) -> object:
+    """A constant as data, and anything else as it is spelled."""
+    is_block = isinstance(value, StateBlock)
+    if is_block and not (value.children and isinstance(value.children[0], StateBlock)):
+        return states_of(context, value.children)
+    if is_block or isinstance(value, Braces):
+        return [state_value(context, part) for part in value.children]
+    if value.kind is Kind.NAME and value.atom.text.lower() in ("true", "false"):
+        return value.atom.text.lower() == "true"
+    if not _is_made_of_constants(context, value):
+        return spelled(context, value)
+    checked = check_expression(context, value)
+    if not checked.is_constant or not checked.type.is_basic:
+        return spelled(context, value)
+    return as_data(numeric(checked.type), context.evaluate(checked))
+
+
+def _is_made_of_constants(context: Context, value: Operation) -> bool:
+    unvisited = [value]
+    while unvisited:
+        part = unvisited.pop()
+        unvisited += part.children
+        if part.kind is Kind.NAME:
+            symbol = context.find(part.atom.text, VARIABLE)
+            if not (isinstance(symbol, Variable) and symbol.is_read_only and symbol.value):
+                return False
+        elif part.kind is Kind.INVOKE and context.find_type(part.atom.text) is None:
+            return False
+    return True
+
+
+def spelled(context: Context, value: Operation) -> str:
+    """The text of an expression, with macros expanded if it is a simple one."""
+    text = value.atom.text
+    if text.startswith('"'):
+        return text[1:-1].replace('\\"', '"').replace("\\\\", "\\")
+    if value.kind in (Kind.NAME, Kind.LITERAL):
+        return text
+    if value.kind in (Kind.MEMBER, Kind.INDEX):
+        context.descend(value.span)
+        parts = [spelled(context, child) for child in value.children]
+        context.depth -= 1
+        return f"{parts[0]}.{text}" if value.kind is Kind.MEMBER else f"{parts[0]}[{parts[1]}]"
+    return " ".join(context.log.sources.text_of(value.span)[:1000].split())

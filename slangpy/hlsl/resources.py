@@ -1,0 +1,173 @@
+"""Which texture or sampler an expression stands for.
+
+The machine has only combined samplers, each of one shape. HLSL has textures and samplers apart,
+and Direct3D 9's `sampler` takes its shape from its use. Both may be copied into variables, structs
+and arguments, as long as the compiler can tell which global is meant. So the translation follows
+them as it goes, and copies a function for each set of them that it is called with. All that is
+left for run time is an int: the index into an array of them.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from slangpy.hlsl.symbols import Names, declared
+from slangpy.hlsl.types import Object
+from slangpy.tree.operations import Kind, Operation, Storage, Variable
+from slangpy.tree.types import ArrayType, StructType, Type
+
+
+class Resource:
+    """A global object, or an array of them if it has a `length`."""
+
+    def __init__(self, name: str, owner: Variable, length: int) -> None:
+        self.name = name
+        self.owner = owner
+        self.length = length
+        self._elements: dict[int, Resource] = {}
+
+    def element(self, index: int) -> "Resource":
+        return self._elements.setdefault(index, Resource(f"{self.name}_{index}", self.owner, 0))
+
+
+# What each component of a value stands for: None for a number, or if that cannot be told.
+Contents: TypeAlias = list[Resource | None]
+
+
+class Combined:
+    """A sampler uniform. In Direct3D 9's style, `texture` and `state` are one resource."""
+
+    def __init__(self, variable: Variable, texture: Resource, state: Resource) -> None:
+        self.variable = variable
+        self.texture = texture
+        self.state = state
+
+
+class Resources:
+    def __init__(self, names: Names, evaluate: Callable[[Operation], list[float]]) -> None:
+        self.combined: list[Combined] = []
+        self.variables: dict[Variable, Contents] = {}
+        self.results: dict[Operation, Contents] = {}  # of calls
+        self._names = names
+        self._evaluate = evaluate
+        self._uses: dict[Resource, list[Combined]] = {}
+
+    def of(self, operation: Operation) -> Contents:
+        """The contents of an expression that has just been translated."""
+        kind = operation.kind
+        children = operation.children
+        size = operation.type.size
+        if not operation.type.has_sampler:
+            return [None] * size
+        if operation.variable is not None:
+            return self._of_variable(operation.variable)
+        if kind is Kind.FIELD or kind is Kind.INDEX:
+            whole = self.of(children[0])
+            start = self._offset(operation)
+            if start >= 0:
+                return whole[start : start + size] + [None] * (start + size - len(whole))
+            return common([whole[start : start + size] for start in range(0, len(whole), size)])
+        if kind is Kind.CONSTRUCT:
+            return [resource for child in children for resource in self.of(child)]
+        if kind is Kind.SEQUENCE or kind is Kind.ASSIGN:
+            return self.of(children[1])
+        if kind is Kind.SELECT and children[0].is_constant:
+            return self.of(children[1 if self._evaluate(children[0])[0] else 2])
+        if kind is Kind.SELECT:
+            return common([self.of(children[1]), self.of(children[2])])
+        return self.results.get(operation) or [None] * size
+
+    def _offset(self, access: Operation) -> int:
+        """Where a field or an element starts, or -1 if that is not known."""
+        whole = access.children[0].type
+        if isinstance(whole, StructType):
+            return whole.fields[access.picks[0]].offset
+        if isinstance(whole, ArrayType) and access.children[1].is_constant:
+            return int(self._evaluate(access.children[1])[0]) * access.type.size
+        return -1
+
+    def _of_variable(self, variable: Variable) -> Contents:
+        if variable not in self.variables:
+            contents: Contents = [None] * variable.type.size
+            if variable.storage is Storage.UNIFORM:
+                contents = self._own(variable, variable.name, variable.type)
+            elif variable.is_global and variable.initializer is not None:
+                contents = self.of(variable.initializer).copy()
+            self.variables[variable] = contents
+        return self.variables[variable]
+
+    def stand_in(self, parameter: Variable) -> Contents:
+        """Resources for a parameter of a function that is translated without a caller."""
+        return self._own(parameter, self._names.fresh(parameter.name), parameter.type)
+
+    def _own(self, owner: Variable, name: str, type: Type) -> Contents:
+        if not type.has_sampler:
+            return [None] * type.size
+        if isinstance(type, StructType):
+            parts = [(field.name, field.type) for field in type.fields]
+        elif isinstance(type, ArrayType) and not (type is owner.type and is_object_array(type)):
+            parts = [(str(index), type.element) for index in range(type.length)]
+        else:
+            name = name if type is owner.type else self._names.fresh(name)
+            resource: Resource | None = Resource(name, owner, type.size * is_object_array(type))
+            return [resource] * type.size
+        return [
+            found for part, inner in parts for found in self._own(owner, f"{name}_{part}", inner)
+        ]
+
+    def assign(self, target: Operation, contents: Contents, is_conditional: bool) -> bool:
+        """Whether what the target stands for can still be told after an assignment."""
+        start = 0
+        while target.variable is None:
+            offset = self._offset(target)
+            if offset < 0:
+                return False
+            start += offset
+            target = target.children[0]
+        held = self._of_variable(target.variable)
+        for index, resource in enumerate(contents, start):
+            is_changed = held[index] is not None and held[index] is not resource
+            if is_changed and (is_conditional or target.variable.is_global):
+                return False
+            held[index] = resource
+        return True
+
+    def combine(self, texture: Resource, state: Resource, type: Type) -> Variable:
+        """The uniform for a pair. It takes the texture's name, unless that has several uses."""
+        type = type.array(texture.length) if texture.length else type
+        uses = self._uses.setdefault(texture, [])
+        for use in uses:
+            if use.state is state and use.variable.type is type:
+                return use.variable
+        variable = Variable(texture.name, type, Storage.UNIFORM, texture.owner.span)
+        variable.is_global = True
+        variable.first_read = variable.span
+        uses.append(Combined(variable, texture, state))
+        self.combined.append(uses[-1])
+        if len(uses) > 1:
+            for use in uses if len(uses) == 2 else uses[-1:]:
+                shape = use.variable.type.name[7:].partition("[")[0]
+                suffix = shape if use.state is texture else use.state.name
+                use.variable.name = self._names.fresh(f"{texture.name}_{suffix.lstrip('_')}")
+        return variable
+
+    def facts(self) -> list[dict[str, object]]:
+        facts: list[dict[str, object]] = []
+        for use in self.combined:
+            states = declared(use.state.owner).facts.get("states")
+            texture: object = use.texture.name
+            if use.texture is use.state:
+                texture = states.get("Texture") if isinstance(states, dict) else None
+            facts.append({"name": use.variable.name, "texture": texture, "sampler": use.state.name})
+        return facts
+
+
+def is_object_array(type: Type) -> bool:
+    return isinstance(type, ArrayType) and isinstance(type.element, Object)
+
+
+def common(choices: list[Contents]) -> Contents:
+    """What is known whichever of some values is taken."""
+    return [
+        resource if all([choice[index] is resource for choice in choices]) else None
+        for index, resource in enumerate(choices[0])
+    ]

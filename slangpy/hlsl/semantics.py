@@ -1,0 +1,251 @@
+"""Which input or output of the machine each semantic stands for.
+
+A semantic with a slot of its own becomes GLSL's built-in variable for that slot. Any other becomes
+a vec4 attribute or varying that is named after it, so that separate shaders agree.
+"""
+
+from typing import Final
+
+from slangpy.base import limits
+from slangpy.base.codes import Code
+from slangpy.base.options import FRAGMENT, VERTEX
+from slangpy.base.source import Span
+from slangpy.hlsl.building import apply, assignment, filled, indexed, picked, unsupported
+from slangpy.hlsl.casts import parts_of
+from slangpy.hlsl.context import Context
+from slangpy.hlsl.conversions import convert
+from slangpy.hlsl.symbols import Declared
+from slangpy.hlsl.types import BOOL, FLOAT, FLOAT4, INT, Numeric, Record, numeric
+from slangpy.tree import primitives
+from slangpy.tree.operations import Kind, Operation, Storage, constant, reference, typed
+from slangpy.tree.types import UNSIZED, ArrayType, Base, Type, element_of
+
+_COORDINATES: Final = range(limits.TEXTURE_COORDINATES)
+_TEXTURE_COORDINATES: Final = {f"TEXCOORD{n}": f"gl_TexCoord[{n}]" for n in _COORDINATES}
+_VERTEX_INPUTS: Final = {
+    **dict.fromkeys(("POSITION0", "SV_POSITION0", "POSITIONT0"), "gl_Vertex"),
+    "NORMAL0": "gl_Normal",
+    "COLOR0": "gl_Color",
+    "COLOR1": "gl_SecondaryColor",
+    **{f"TEXCOORD{n}": f"gl_MultiTexCoord{n}" for n in _COORDINATES},
+}
+_VERTEX_OUTPUTS: Final = {
+    **dict.fromkeys(("POSITION0", "SV_POSITION0"), "gl_Position"),
+    "COLOR0": "gl_FrontColor",
+    "COLOR1": "gl_FrontSecondaryColor",
+    "FOG0": "gl_FogFragCoord",
+    "PSIZE0": "gl_PointSize",
+    **_TEXTURE_COORDINATES,
+}
+_PIXEL_INPUTS: Final = {
+    **dict.fromkeys(("POSITION0", "SV_POSITION0", "VPOS0"), "gl_FragCoord"),
+    **dict.fromkeys(("VFACE0", "SV_ISFRONTFACE0"), "gl_FrontFacing"),
+    "COLOR0": "gl_Color",
+    "COLOR1": "gl_SecondaryColor",
+    "FOG0": "gl_FogFragCoord",
+    **_TEXTURE_COORDINATES,
+}
+_PIXEL_OUTPUTS: Final = {
+    **{f"{name}{n}": f"gl_FragData[{n}]" for name in ("COLOR", "SV_TARGET") for n in range(8)},
+    **{f"{name}0": "gl_FragDepth" for name in ("DEPTH", "SV_DEPTH")},
+    **{f"SV_DEPTH{order}EQUAL0": "gl_FragDepth" for order in ("LESS", "GREATER")},
+}
+_TYPES: Final[dict[str, Type]] = {
+    **dict.fromkeys(("gl_FogFragCoord", "gl_PointSize", "gl_FragDepth"), FLOAT),
+    "gl_Normal": FLOAT.scalar.vector(3),
+    "gl_FrontFacing": BOOL,
+    "gl_TexCoord": FLOAT4.array(UNSIZED),
+    "gl_FragData": FLOAT4.array(limits.DRAW_BUFFERS),
+}
+_OTHER_INTERPOLATIONS: Final = ("nointerpolation", "noperspective", "sample")
+# The application supplies these system values as attributes.
+_COUNTERS: Final = ("SV_VERTEXID0", "SV_INSTANCEID0")
+
+
+class Port:
+    """One register's worth of a parameter or a result. `place` is that part, as an l-value."""
+
+    def __init__(self, path: str, place: Operation, semantic: str, words: list[str]) -> None:
+        self.path = path
+        self.place = place
+        self.type = numeric(place.type)
+        self.semantic = semantic  # in capitals, with its index
+        self.words = words
+        self.is_read = True
+        self.slot = ""
+
+    def facts(self) -> dict[str, object]:
+        return {
+            "name": self.path,
+            "type": self.type.name,
+            "semantic": self.semantic,
+            "slot": self.slot,
+        }
+
+
+class Ports:
+    """Gathers the ports of a stage's inputs, or of its outputs."""
+
+    def __init__(self, context: Context) -> None:
+        self.found: list[Port] = []
+        self._context = context
+
+    def add(self, path: str, place: Operation, semantic: str, words: list[str], used: bool) -> None:
+        """A semantic on a struct, an array or a matrix numbers its parts in order."""
+        first = len(self.found)
+        type = place.type
+        if isinstance(type, Record):
+            for number, member in enumerate(type.members if type.members[0].name else []):
+                field = picked(Kind.FIELD, place, [number], member.type)
+                inner = semantic or member.semantic
+                self.add(
+                    f"{path}.{member.name}", field, inner, words + member.words, member.is_read
+                )
+        elif isinstance(type, ArrayType):
+            for number, element in enumerate(parts_of(place)):
+                self.add(f"{path}[{number}]", element, semantic, words, used)
+        elif not isinstance(type, Numeric):
+            message = f"'{path}' is a {type}, which cannot pass between stages"
+            self._context.log.fatal(Code.INEXPRESSIBLE, place.span, message)
+        elif not semantic:
+            message = f"'{path}' needs a semantic, since it belongs to an entry point"
+            report = self._context.log.error(Code.BAD_SEMANTIC, place.span, message)
+            report.help("write one such as ': TEXCOORD0' after it, or make the parameter 'uniform'")
+        else:
+            for part in _registers(place, type, words):
+                self.found.append(Port(path, part, semantic, words))
+                self.found[-1].is_read = used
+        if len(self.found) > 4 * limits.VARYING_FLOATS:
+            self._context.log.fatal(Code.TOO_MANY_RESOURCES, place.span, f"'{path}' is too large")
+        name = semantic.upper().rstrip("0123456789")
+        for number, port in enumerate(self.found[first:] if semantic else []):
+            port.semantic = f"{name}{int(semantic[len(name) :][:9] or 0) + number}"
+
+    def has(self, *semantics: str) -> bool:
+        return any([port.semantic in semantics for port in self.found])
+
+
+def _registers(place: Operation, type: Numeric, words: list[str]) -> list[Operation]:
+    if not type.is_matrix:
+        return [place]
+    if "row_major" in words:
+        return parts_of(place)
+    column = type.scalar.vector(type.height)
+    return [
+        picked(Kind.SWIZZLE, place, list(range(first, type.size, type.width)), column)
+        for first in range(type.width)
+    ]
+
+
+class Binder:
+    def __init__(self, context: Context, stage: str, inputs: Ports, outputs: Ports) -> None:
+        self._context = context
+        self._stage = stage
+        self._inputs = inputs
+        self._outputs = outputs
+        self._variables: dict[str, Declared] = {}
+        self._written: dict[str, Port] = {}
+
+    def read(self, port: Port) -> Operation | None:
+        """The value of an input, or None if it is not needed."""
+        semantic = port.semantic
+        span = port.place.span
+        table = _VERTEX_INPUTS if self._stage == VERTEX else _PIXEL_INPUTS
+        port.slot = self._slot(table, port, self._inputs, "in" if self._stage == VERTEX else "v")
+        feature = ""
+        if semantic.startswith("SV_") and semantic not in table and semantic not in _COUNTERS:
+            feature = f"the input {semantic.removesuffix('0')}"
+        elif self._stage == FRAGMENT and port.slot != "gl_FragCoord":
+            modes = [word for word in port.words if word in _OTHER_INTERPOLATIONS]
+            feature = (
+                f"'{modes[0]}' interpolation" if modes and not semantic.startswith("SV_") else ""
+            )
+        if not port.is_read and (feature or port.slot == "gl_FragCoord"):
+            port.slot = ""
+            return None
+        if feature:
+            return unsupported(feature, port.type, span)
+
+        value = self._register(port, Storage.INPUT)
+        if semantic == "VFACE0":
+            sides = [value, filled(FLOAT, 1.0, span), filled(FLOAT, -1.0, span)]
+            value = typed(Kind.SELECT, FLOAT, span, sides)
+        elif semantic == "VPOS0":  # Direct3D 9 puts the centres of pixels at whole numbers
+            shift = constant(FLOAT4, [0.5, 0.5, 0.0, 0.0], span)
+            value = apply(primitives.SUBTRACT, FLOAT4, span, [value, shift])
+        elif port.slot == "gl_FragCoord" and port.type.size == 4:  # its w is 1 / w
+            parts = parts_of(value)
+            parts[3] = apply(primitives.DIVIDE, FLOAT, span, [filled(FLOAT, 1.0, span), parts[3]])
+            value = typed(Kind.CONSTRUCT, FLOAT4, span, parts)
+        elif (
+            self._stage == FRAGMENT and port.type.base is not Base.FLOAT and value.type is not BOOL
+        ):
+            # Interpolation may leave a whole number a little short.
+            raised = apply(primitives.ADD, value.type, span, [value, filled(FLOAT, 0.5, span)])
+            value = apply(primitives.FLOOR, value.type, span, [raised])
+        return self._fitted(value, port.type)
+
+    def write(self, port: Port) -> Operation:
+        semantic = port.semantic
+        span = port.place.span
+        table = _VERTEX_OUTPUTS if self._stage == VERTEX else _PIXEL_OUTPUTS
+        port.slot = self._slot(table, port, self._outputs, "v")
+        if semantic not in table and semantic.startswith("SV_") and semantic[:9] != "SV_TARGET":
+            return unsupported(f"the output {semantic.removesuffix('0')}", INT, span)
+        if self._stage == FRAGMENT and semantic not in table:
+            self._reject(span, f"a pixel shader has no output {semantic}")
+        earlier = self._written.setdefault(port.slot, port)
+        if earlier is not port:
+            self._reject(span, f"'{port.path}' and '{earlier.path}' are both the output {semantic}")
+        others = [f"{name}{n}" for name in ("COLOR", "SV_TARGET") for n in range(1, 8)]
+        if port.slot == "gl_FragData[0]" and not self._outputs.has(*others):
+            port.slot = "gl_FragColor"
+        target = self._register(port, Storage.OUTPUT)
+        width = port.type.size
+        if width < target.type.size and self._stage == VERTEX and port.slot != "gl_Position":
+            target = picked(Kind.SWIZZLE, target, list(range(width)), FLOAT.scalar.vector(width))
+        return assignment(target, self._fitted(port.place, numeric(target.type)))
+
+    def _reject(self, span: Span, message: str) -> None:
+        self._context.log.error(Code.BAD_SEMANTIC, span, message)
+
+    def _slot(self, table: dict[str, str], port: Port, ports: Ports, prefix: str) -> str:
+        slot = table.get(port.semantic, "")
+        if port.semantic == "POSITION0" and table is not _VERTEX_INPUTS:
+            # Beside SV_Position, as in Direct3D 10, POSITION is a name like any other.
+            is_plain = ports.has("SV_POSITION0") or (
+                self._stage == FRAGMENT and port.type.size != 4
+            )
+            slot = "" if is_plain else slot
+        elif slot == "gl_FogFragCoord" and port.type.size > 1:
+            slot = ""
+        return slot or f"{prefix}_{port.semantic}"
+
+    def _register(self, port: Port, storage: Storage) -> Operation:
+        name, _, index = port.slot.rstrip("]").partition("[")
+        span = port.place.span
+        variable = self._variables.get(name)
+        if variable is None:
+            variable = self._variables[name] = Declared(
+                name, _TYPES.get(name, FLOAT4), storage, span
+            )
+            variable.is_global = True
+            variable.is_builtin = name.startswith("gl_")
+            variable.order = len(self._context.variables)
+            if storage is Storage.INPUT:
+                variable.first_read = span
+            else:
+                variable.first_write = span
+        if not index:
+            return reference(variable, span)
+        variable.highest_index = max(variable.highest_index, int(index))
+        return indexed(reference(variable, span), int(index), INT, element_of(variable.type))
+
+    def _fitted(self, value: Operation, type: Numeric) -> Operation:
+        """Missing components come from (0, 0, 0, 1)."""
+        size = value.type.size
+        if size < type.size:
+            rest = constant(FLOAT.scalar.vector(4 - size), [0.0, 0.0, 1.0][size - 1 :], value.span)
+            floats = convert(self._context, value, FLOAT.scalar.vector(size))
+            value = typed(Kind.CONSTRUCT, FLOAT4, value.span, [floats, rest])
+        return convert(self._context, value, type, True)

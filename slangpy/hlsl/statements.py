@@ -1,0 +1,295 @@
+"""Statements and function bodies, and the structs that may stand among them."""
+
+from slangpy.base.codes import Code
+from slangpy.hlsl.building import block
+from slangpy.hlsl.casts import require
+from slangpy.hlsl.context import FUNCTION, TYPE, VARIABLE, Context
+from slangpy.hlsl.expressions import (
+    array_of,
+    check_expression,
+    limited,
+    named_type,
+    report_not_constant,
+)
+from slangpy.hlsl.functions import declare_function
+from slangpy.hlsl.operators import check_condition
+from slangpy.hlsl.switches import Arm, build_switch
+from slangpy.hlsl.symbols import Alias, Routine, declared
+from slangpy.hlsl.syntax import Body, Declaration, Group, Label, Prototype, Specifier, Switch
+from slangpy.hlsl.types import INT, Member, Object, Record
+from slangpy.hlsl.variables import FIELD, declare_names, qualifiers_of
+from slangpy.tree.operations import NO_CHILDREN, Kind, Operation, Storage, constant
+from slangpy.tree.types import ERROR, VOID, Type, is_unsized
+
+
+def check_declaration(context: Context, declaration: Declaration, out: list[Operation]) -> None:
+    specifier = declaration.specifier
+    if specifier.body is not None or declaration.declarators:
+        declare_names(context, declaration, _resolve_type(context, specifier), out)
+
+
+def _resolve_type(context: Context, specifier: Specifier) -> Type:
+    if specifier.body is None:
+        return named_type(context, specifier)
+    name = specifier.name
+    is_named = not name.atom.keyword
+    outer, prefix = context.scope, context.prefix
+    plain_name = context.plain_name(name.text) if is_named else context.names.fresh("Struct")
+    context.open_scope(f"struct {name.text}", name.span)
+    context.prefix = f"{plain_name}_"
+    type = _define_struct(
+        context, name.text if is_named else plain_name, plain_name, specifier.body
+    )
+    type.scope = context.scope
+    if is_named:
+        context.scope = outer
+        context.declare(name.text, TYPE, Alias(name.text, type, [], name.span))
+        context.scope = type.scope
+    _check_methods(context, type, specifier.body)
+    context.scope, context.prefix = outer, prefix
+    return limited(context, type, name.span)
+
+
+def _define_struct(context: Context, name: str, plain_name: str, body: Body) -> Record | Object:
+    parents: list[Type] = []
+    members: dict[str, Member] = {}
+    for base in body.bases:
+        parent = named_type(context, Specifier(base))
+        if isinstance(parent, Record) and not members:
+            for old in parent.members if parent.members[0].name else []:
+                members[old.name] = Member(old.name, old.type, old.semantic, old.words)
+            parents += parent.parents
+        elif parent is not ERROR and not (
+            isinstance(parent, Object) and parent.family == "interface"
+        ):
+            message = f"'{name}' can derive from one struct and from interfaces, not '{parent}'"
+            context.log.error(Code.BAD_TYPE, base.span, message)
+        parents.append(parent)
+    for member in body.members:
+        if isinstance(member, Declaration):
+            _add_members(context, member, members)
+        elif isinstance(member, Group):
+            context.log.error(Code.SYNTAX, member.span, f"a struct cannot hold a {member.keyword}")
+    if body.keyword.text == "interface":
+        return Object(name, "interface")
+    record = Record(name, list(members.values()), plain_name)
+    record.parents = parents
+    return record
+
+
+def _add_members(context: Context, declaration: Declaration, members: dict[str, Member]) -> None:
+    specifier = declaration.specifier
+    if declaration.is_typedef or "static" in [word.text for word in specifier.qualifiers]:
+        function, context.function = context.function, None
+        check_declaration(context, declaration, [])
+        context.function = function
+        return
+    element = _resolve_type(context, specifier)
+    for declarator in declaration.declarators:
+        name = declarator.name
+        type = array_of(context, element, declarator.dimensions)
+        words = qualifiers_of(context, specifier, FIELD, name.span)
+        if name.text in members:
+            message = f"the struct already has a field '{name.text}'"
+            context.log.error(Code.REDECLARED, name.span, message)
+        elif type is VOID or is_unsized(type) or declarator.initializer is not None:
+            message = "a field cannot be void, lack a size or have an initialiser"
+            context.log.error(Code.BAD_TYPE, name.span, message)
+            type = ERROR
+        members[name.text] = Member(name.text, type, declarator.semantic, words)
+
+
+def _check_methods(context: Context, type: Record | Object, body: Body) -> None:
+    """Each can call all the others, and those of the parent that it does not hide."""
+    prototypes = [member for member in body.members if isinstance(member, Prototype)]
+    methods = [declare_function(context, prototype, type) for prototype in prototypes]
+    for parent in type.parents[::-1] if isinstance(type, Record) else []:
+        for key, symbol in parent.scope.symbols.items() if isinstance(parent, Record) else []:
+            type.scope.symbols.setdefault(key, symbol)
+    for method, prototype in zip(methods, prototypes, strict=True):
+        if prototype.body is not None:
+            _check_body(context, method, prototype.body)
+
+
+def check_function(context: Context, prototype: Prototype) -> None:
+    """A function outside any struct, which may be the body of a method, as in `S::f`."""
+    outer = context.scope
+    owner = None
+    qualifier, is_qualified, name = prototype.name.text.rpartition("::")
+    if is_qualified:
+        scope = context.scope_named(qualifier)
+        if scope is None or context.key(name, FUNCTION) not in scope.symbols:
+            context.report_unknown(prototype.name.atom, prototype.name.span, FUNCTION)
+            return
+        context.scope = scope
+        owner = context.find_type(qualifier)
+    function = declare_function(context, prototype, owner)
+    if prototype.body is not None:
+        _check_body(context, function, prototype.body)
+    context.scope = outer
+
+
+def _check_body(context: Context, function: Routine, body: Operation) -> None:
+    outer = (context.function, context.this, context.has_returned, context.loops, context.switches)
+    this = context.this = function.parameters[0] if function.is_method else None
+    context.function = function
+    context.has_returned = False
+    context.loops = context.switches = 0
+    context.open_scope(f"function {function.name}", function.span)
+    for parameter in function.parameters:
+        if parameter.name:
+            context.declare(parameter.name, VARIABLE, parameter)
+        else:
+            parameter.name = context.names.fresh("unnamed")
+    # Unlike C, Direct3D 9 lets a local variable hide a parameter.
+    function.body = _check_statement(context, body)
+    context.close_scope()
+    if this is not None and not this.first_write:
+        this.storage = Storage.IN
+    has_value = function.result not in (VOID, ERROR)
+    if has_value and not (context.has_returned or context.is_repaired or context.in_library):
+        message = f"'{function.name}' must return a '{function.result}', but has no return"
+        context.log.error(Code.BAD_RETURN, body.point, message).note("declared here", function.span)
+    context.function, context.this, context.has_returned, context.loops, context.switches = outer
+
+
+def _check_statements(context: Context, statements: list[Operation], out: list[Operation]) -> None:
+    for statement in statements:
+        if isinstance(statement, Declaration):
+            check_declaration(context, statement, out)
+        elif isinstance(statement, Label):
+            context.fail(statement, Code.MISPLACED_JUMP, "a label must stand directly in a switch")
+        else:
+            out.append(_check_statement(context, statement))
+
+
+def _check_statement(context: Context, statement: Operation) -> Operation:
+    kind = statement.kind
+    parts = statement.children
+    context.descend(statement.span)
+    if kind is Kind.BLOCK:
+        context.open_scope("block", statement.span)
+        statement.children = []
+        _check_statements(context, parts, statement.children)
+        context.close_scope()
+    elif kind is Kind.IF:
+        parts[0] = check_condition(context, check_expression(context, parts[0]), "if")
+        for index in range(1, len(parts)):
+            parts[index] = _check_branch(context, parts[index])
+    elif kind is Kind.FOR:
+        _check_for(context, statement)
+    elif kind is Kind.DO:
+        parts[0] = _check_loop_body(context, parts[0])
+        parts[1] = check_condition(context, check_expression(context, parts[1]), "while")
+    elif kind is Kind.RETURN:
+        statement = _check_return(context, statement)
+    elif kind is Kind.BREAK or kind is Kind.CONTINUE:
+        if context.loops == 0 and (kind is Kind.CONTINUE or context.switches == 0):
+            message = (
+                f"'{statement.atom.text}' is not in a loop{' or a switch' * (kind is Kind.BREAK)}"
+            )
+            context.fail(statement, Code.MISPLACED_JUMP, message)
+    elif isinstance(statement, Switch):
+        statement = _check_switch(context, statement)
+    elif kind is not Kind.DISCARD:
+        statement = check_expression(context, statement)
+    context.depth -= 1
+    return statement
+
+
+def _check_branch(context: Context, branch: Operation) -> Operation:
+    is_alone = branch.kind in (Kind.SYNTAX, Kind.FOR)
+    return _check_statement(context, block(branch.span, [branch]) if is_alone else branch)
+
+
+def _check_loop_body(context: Context, body: Operation) -> Operation:
+    context.loops += 1
+    body = _check_branch(context, body)
+    context.loops -= 1
+    return body
+
+
+def _check_for(context: Context, loop: Operation) -> None:
+    """What the header declares stays in scope after the loop, until it is declared again."""
+    start, condition, step, body = loop.children
+    around = context.scope
+    context.open_scope("loop", loop.span)
+    header: list[Operation] = []
+    _check_statements(context, [] if start.kind is Kind.BLOCK else [start], header)
+    if condition.kind is Kind.CONSTANT:
+        condition = constant(INT, [1.0], condition.span)
+    else:
+        condition = check_expression(context, condition)
+    condition = check_condition(context, condition, loop.atom.text)
+    step = step if step.kind is Kind.BLOCK else check_expression(context, step)
+    loop.children = [block(start.span, header), condition, step, _check_loop_body(context, body)]
+    around.symbols.update(context.scope.symbols)
+    context.close_scope()
+    for statement in header:
+        if statement.kind is Kind.DECLARE and statement.variable is not None:
+            declared(statement.variable).loop_has_ended = True
+
+
+def _check_return(context: Context, statement: Operation) -> Operation:
+    function = context.function
+    assert function is not None
+    context.has_returned = True
+    wanted = function.result
+    if not statement.children:
+        if wanted is not VOID and wanted is not ERROR:
+            context.fail(statement, Code.BAD_RETURN, f"'{function.name}' must return a '{wanted}'")
+        return statement
+    value = check_expression(context, statement.children[0])
+    if wanted is not VOID:
+        statement.children = [require(context, value, wanted, f"the result of '{function.name}'")]
+        return statement
+    if value.type is not VOID and value.type is not ERROR:
+        message = f"'{function.name}' is void, so it cannot return a value"
+        context.log.error(Code.BAD_RETURN, value.span, message)
+    statement.children = NO_CHILDREN
+    return block(statement.span, [value, statement])
+
+
+def _check_switch(context: Context, switch: Switch) -> Operation:
+    selector = check_expression(context, switch.children[0])
+    if not selector.type.is_scalar and selector.type is not ERROR:
+        message = f"a switch needs a scalar, not '{selector.type}'"
+        context.log.error(Code.CONDITION_TYPE, selector.span, message)
+    else:
+        selector = require(context, selector, INT, "a selector")
+    arms: list[Arm] = []
+    seen: set[float | None] = set()
+    is_labelled = False
+    context.open_scope("switch", switch.span)
+    context.switches += 1
+    for statement in switch.children[1].children:
+        if isinstance(statement, Label):
+            if not is_labelled:
+                arms.append(Arm(statement.span))
+            _check_label(context, statement, arms[-1], seen)
+        elif arms:
+            _check_statements(context, [statement], arms[-1].statements)
+        else:
+            context.log.error(Code.SYNTAX, statement.span, "a switch must start with a case")
+        is_labelled = isinstance(statement, Label)
+    context.switches -= 1
+    context.close_scope()
+    return build_switch(context, selector, arms)
+
+
+def _check_label(context: Context, label: Label, arm: Arm, seen: set[float | None]) -> None:
+    number = None
+    if label.children:
+        value = require(context, check_expression(context, label.children[0]), INT, "a case")
+        if value.type is ERROR:
+            return
+        if not value.is_constant:
+            report_not_constant(context, value, "a case")
+            return
+        number = context.evaluate(value)[0]
+        arm.values.append(constant(INT, [number], value.span))
+    if number in seen:
+        what = "default" if number is None else f"case {int(number)}"
+        context.log.error(Code.REDECLARED, label.span, f"the switch already has a {what}")
+    seen.add(number)
+    arm.is_default |= number is None

@@ -1,0 +1,135 @@
+"""A switch, as the statements that the tree has.
+
+If every case ends in a jump, and has no other `break`, it is a chain of ifs. Otherwise it is a
+loop that runs once, so that `break` leaves it:
+
+    do { bool entered = false;
+         if (entered || x == 1) { entered = true; ... } ... } while (false);
+
+A `continue` in there sets a flag and breaks, and is done after the loop.
+"""
+
+from slangpy.base.source import Span
+from slangpy.hlsl.building import apply, assignment, block, declaration, filled, temporary
+from slangpy.hlsl.context import Context
+from slangpy.hlsl.types import BOOL
+from slangpy.tree import primitives
+from slangpy.tree.operations import NO_CHILDREN, Kind, Operation, Storage, reference, typed
+
+
+class Arm:
+    """Statements, and the labels before them."""
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        self.values: list[Operation] = []
+        self.is_default = False
+        self.statements: list[Operation] = []
+
+
+def build_switch(context: Context, selector: Operation, arms: list[Arm]) -> Operation:
+    span = selector.span
+    out: list[Operation] = []
+    selector = _declare(context, "selector", selector, out)
+    for arm in arms[:-1]:
+        _hoist_declarations(arm, out)
+    bodies = [_without_last_break(arm.statements) for arm in arms]
+    is_chain = all([_ends_in_jump(arm.statements) for arm in arms[:-1]])
+    if not is_chain or _jumps([s for body in bodies for s in body], Kind.BREAK):
+        _build_loop(context, selector, arms, out)
+        return block(span, out)
+    chain = [block(arm.span, bodies[n]) for n, arm in enumerate(arms) if arm.is_default]
+    for number in range(len(arms) - 1, -1, -1):
+        arm = arms[number]
+        if not arm.is_default:
+            test = _matches(selector, arm.values)
+            chain = [Operation(Kind.IF, arm.span, [test, block(arm.span, bodies[number]), *chain])]
+    return block(span, out + chain)
+
+
+def _build_loop(
+    context: Context, selector: Operation, arms: list[Arm], out: list[Operation]
+) -> None:
+    span = selector.span
+    no, yes = filled(BOOL, 0.0, span), filled(BOOL, 1.0, span)
+    entered = _declare(context, "entered", no, out)
+    after: list[Operation] = []
+    continues = _jumps([s for arm in arms for s in arm.statements], Kind.CONTINUE)
+    if continues:
+        flag = _declare(context, "continued", no, out)
+        after = [Operation(Kind.IF, span, [flag, Operation(Kind.CONTINUE, span, NO_CHILDREN)])]
+        for jump in continues:
+            jump.kind = Kind.BLOCK
+            jump.children = [assignment(flag, yes), Operation(Kind.BREAK, span, NO_CHILDREN)]
+    body: list[Operation] = []
+    for arm in arms:
+        if arm.is_default:
+            others = [value for other in arms if other is not arm for value in other.values]
+            test = apply(primitives.NOT, BOOL, span, [_matches(selector, others)])
+        else:
+            test = _matches(selector, arm.values)
+        statements = block(arm.span, [assignment(entered, yes), *arm.statements])
+        body.append(
+            Operation(Kind.IF, span, [typed(Kind.OR, BOOL, span, [entered, test]), statements])
+        )
+    out += [Operation(Kind.DO, span, [block(span, body), no]), *after]
+
+
+def _declare(context: Context, stem: str, value: Operation, out: list[Operation]) -> Operation:
+    variable = temporary(context.names.fresh(stem), value.type, value.span)
+    out.append(declaration(variable, value))
+    return reference(variable, value.span)
+
+
+def _matches(selector: Operation, values: list[Operation]) -> Operation:
+    span = selector.span
+    tests = [apply(primitives.EQUAL, BOOL, span, [selector, value]) for value in values]
+    result = tests[0] if tests else filled(BOOL, 0.0, span)
+    for test in tests[1:]:
+        result = typed(Kind.OR, BOOL, span, [result, test])
+    return result
+
+
+def _hoist_declarations(arm: Arm, out: list[Operation]) -> None:
+    """What one case declares, the later ones can name."""
+    statements: list[Operation] = []
+    for statement in arm.statements:
+        variable = statement.variable
+        if statement.kind is not Kind.DECLARE or variable is None:
+            statements.append(statement)
+        elif variable.storage is Storage.CONST:
+            out.append(statement)
+        else:
+            out.append(declaration(variable, None))
+            target = reference(variable, statement.span)
+            statements += [assignment(target, value) for value in statement.children]
+    arm.statements = statements
+
+
+def _ends_in_jump(statements: list[Operation]) -> bool:
+    if not statements:
+        return False
+    last = statements[-1]
+    if last.kind is Kind.BLOCK:
+        return _ends_in_jump(last.children)
+    return last.kind in (Kind.BREAK, Kind.CONTINUE, Kind.RETURN)
+
+
+def _without_last_break(statements: list[Operation]) -> list[Operation]:
+    if statements and statements[-1].kind is Kind.BLOCK:
+        last = statements[-1]
+        return [*statements[:-1], block(last.span, _without_last_break(last.children))]
+    return statements[:-1] if statements and statements[-1].kind is Kind.BREAK else statements
+
+
+def _jumps(statements: list[Operation], kind: Kind) -> list[Operation]:
+    """The breaks or continues that are in no loop of their own."""
+    found: list[Operation] = []
+    unvisited = statements.copy()
+    while unvisited:
+        statement = unvisited.pop()
+        if statement.kind is kind:
+            found.append(statement)
+        elif statement.kind is Kind.BLOCK or statement.kind is Kind.IF:
+            unvisited += statement.children
+    return found

@@ -1,0 +1,191 @@
+"""Declarations of variables and of typedefs.
+
+A global is a uniform unless it is `static`, even if it is `const`, and its initialiser is only a
+default. A static local is a global that only its own block can name.
+"""
+
+from typing import Final
+
+from slangpy.base.codes import Code
+from slangpy.base.source import Span
+from slangpy.hlsl.building import apply, assignment, block, declaration, filled
+from slangpy.hlsl.context import TYPE, VARIABLE, Context
+from slangpy.hlsl.effects import shaders_of
+from slangpy.hlsl.expressions import array_of, check_initializer, report_not_constant
+from slangpy.hlsl.reflection import as_data, describe, state_value
+from slangpy.hlsl.symbols import Alias, Declared
+from slangpy.hlsl.syntax import Braces, Declaration, Declarator, Specifier, StateBlock
+from slangpy.hlsl.types import BOOL, Numeric, family_of
+from slangpy.tree import primitives
+from slangpy.tree.operations import Kind, Operation, Storage, constant, reference
+from slangpy.tree.types import ERROR, VOID, ArrayType, Type, is_unsized, without_arrays
+
+_OPPOSITES: Final = (
+    ("static", "extern"),
+    ("static", "uniform"),
+    ("row_major", "column_major"),
+    ("const", "out"),
+    ("const", "inout"),
+    ("uniform", "out"),
+    ("uniform", "inout"),
+)
+# The qualifiers that each place refuses.
+GLOBAL: Final = "in out inout"
+LOCAL: Final = "in out inout extern uniform shared groupshared"
+FIELD: Final = "in out inout extern uniform shared groupshared"
+PARAMETER: Final = "static extern shared groupshared"
+
+
+def qualifiers_of(context: Context, specifier: Specifier, refused: str, name: Span) -> list[str]:
+    """The qualifiers that are written, those of a typedef, and the packing that a pragma chose."""
+    words = [token.text for token in specifier.qualifiers]
+    for token in specifier.qualifiers:
+        clashes = [a for a, b in _OPPOSITES if b == token.text and a in words]
+        if token.text in refused.split():
+            context.log.error(Code.BAD_QUALIFIER, token.span, f"'{token.text}' is not allowed here")
+        elif clashes:
+            message = f"'{clashes[0]}' and '{token.text}' cannot go together"
+            context.log.error(Code.BAD_QUALIFIER, token.span, message)
+    alias = context.find(specifier.name.text, TYPE)
+    is_packed = "row_major" in words or "column_major" in words
+    if isinstance(alias, Alias):
+        words += [word for word in alias.words if not (is_packed and word.endswith("_major"))]
+    if name in context.row_major_spans and "column_major" not in words:
+        words.append("row_major")
+    return words
+
+
+def declare_names(
+    context: Context, declaration: Declaration, element: Type, out: list[Operation]
+) -> None:
+    """Declare the variables or the typedefs, and append the statements that local ones need."""
+    refused = GLOBAL if context.function is None else LOCAL
+    for declarator in declaration.declarators:
+        name = declarator.name
+        words = qualifiers_of(context, declaration.specifier, refused, name.span)
+        type = array_of(context, element, declarator.dimensions)
+        if declaration.is_typedef:
+            context.declare(name.text, TYPE, Alias(name.text, type, words, name.span))
+            continue
+        if type is VOID:
+            context.log.error(Code.BAD_TYPE, name.span, "a variable cannot be void")
+            type = ERROR
+        variable = Declared(name.text, type, Storage.LOCAL, name.span)
+        variable.words = words
+        if context.function is None and "static" not in words and "groupshared" not in words:
+            _declare_uniform(context, variable, declarator)
+        else:
+            _declare_private(context, variable, declarator, out)
+        if is_unsized(variable.type):
+            message = f"the array '{name.text}' needs a size or an initialiser"
+            context.log.error(Code.ARRAY_SIZE, name.span, message)
+            variable.type = ERROR
+        context.declare(name.text, VARIABLE, variable)
+
+
+def add_global(context: Context, variable: Declared, storage: Storage) -> None:
+    variable.storage = storage
+    variable.is_global = True
+    variable.order = len(context.variables)
+    context.variables.append(variable)
+
+
+def _initial_value(context: Context, variable: Declared, given: Operation) -> Operation:
+    value = check_initializer(context, given, variable.type, variable.name)
+    if is_unsized(variable.type):
+        variable.type = value.type
+    return value
+
+
+def _declare_uniform(context: Context, variable: Declared, declarator: Declarator) -> None:
+    variable.name = context.plain_name(variable.name)
+    variable.is_read_only = "const" in variable.words
+    add_global(context, variable, Storage.UNIFORM)
+    facts = variable.facts = describe(context, declarator)
+    given = declarator.initializer
+    family = family_of(variable.type)
+    if family == "shader":
+        context.shader_variables[variable] = [] if given is None else shaders_of(context, given)
+    if given is None:
+        pass
+    elif family and (family in ("shader", "string", "interface") or _holds_states(given)):
+        if isinstance(variable.type, ArrayType) and is_unsized(variable.type):
+            variable.type = variable.type.element.array(max(len(given.children), 1))
+        if family != "shader":
+            facts["states" if _holds_states(given) else "default"] = state_value(context, given)
+    elif variable.type.has_sampler:
+        variable.storage = Storage.GLOBAL  # another name for the objects that it is given
+        variable.initializer = _initial_value(context, variable, given)
+    else:
+        value = _initial_value(context, variable, given)
+        variable.value = None if value.type is ERROR else context.known_value(value)
+        if variable.value is not None:
+            facts["default"] = as_data(variable.type, variable.value)
+        elif value.type is not ERROR:
+            report_not_constant(context, value, f"the default of the uniform '{variable.name}'")
+    describe_uniform(variable)
+
+
+def describe_uniform(variable: Declared) -> None:
+    variable.facts.update(name=variable.name, type=variable.type.name)
+    element = without_arrays(variable.type)
+    if isinstance(element, Numeric) and element.is_matrix:
+        variable.facts["packing"] = "row_major" if "row_major" in variable.words else "column_major"
+
+
+def _holds_states(given: Operation) -> bool:
+    return (
+        _holds_states(given.children[0])
+        if isinstance(given, Braces)
+        else isinstance(given, StateBlock)
+    )
+
+
+def _declare_private(
+    context: Context, variable: Declared, declarator: Declarator, out: list[Operation]
+) -> None:
+    given = declarator.initializer
+    if context.function is None and given is not None and _holds_states(given):
+        _declare_uniform(context, variable, declarator)  # a sampler is never private
+        return
+    value = None if given is None else _initial_value(context, variable, given)
+    is_static = context.function is None or "static" in variable.words
+    variable.is_read_only = "const" in variable.words
+    if value is not None:
+        variable.first_write = variable.span
+        if variable.is_read_only and value.is_constant and value.type is not ERROR:
+            variable.storage = Storage.CONST
+            variable.value = context.evaluate(value)
+        elif variable.is_read_only and value.type is ERROR:
+            variable.type = ERROR
+    elif variable.is_read_only and not is_static:
+        message = f"the const '{variable.name}' needs an initialiser"
+        context.log.error(Code.BAD_INITIALIZER, variable.span, message)
+    if not is_static or (context.function is not None and variable.storage is Storage.CONST):
+        out.append(declaration(variable, value))
+        return
+
+    owner = "" if context.function is None else f"{context.function.name}::"
+    variable.name = context.plain_name(owner + variable.name)
+    add_global(context, variable, Storage.GLOBAL if variable.value is None else Storage.CONST)
+    if value is not None and owner and not value.is_constant:
+        out.append(_run_once(context, assignment(reference(variable, variable.span), value)))
+    elif variable.value is not None:
+        variable.initializer = constant(variable.type, variable.value, variable.span)
+    elif value is not None:
+        variable.initializer = value
+    elif not variable.type.has_sampler and "groupshared" not in variable.words:
+        context.spend(variable.type.size, variable.span)
+        variable.initializer = filled(variable.type, 0.0, variable.span)
+        variable.first_write = variable.span
+
+
+def _run_once(context: Context, statement: Operation) -> Operation:
+    span = statement.span
+    flag = Declared(context.names.fresh("initialized"), BOOL, Storage.GLOBAL, span)
+    flag.initializer = filled(BOOL, 0.0, span)
+    flag.first_read = flag.first_write = span
+    add_global(context, flag, Storage.GLOBAL)
+    is_first = apply(primitives.NOT, BOOL, span, [reference(flag, span)])
+    done = assignment(reference(flag, span), filled(BOOL, 1.0, span))
+    return Operation(Kind.IF, span, [is_first, block(span, [statement, done])])
