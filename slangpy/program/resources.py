@@ -5,7 +5,7 @@ from slangpy.base.codes import Code
 from slangpy.base.log import Log
 from slangpy.base.options import STAGE_NAMES, VERTEX
 from slangpy.ir.nodes import Memory, Module
-from slangpy.program.assembly.tables import is_read
+from slangpy.program.assembly.tables import is_argument, is_read
 from slangpy.program.model import Program
 from slangpy.tree.operations import Storage
 
@@ -15,7 +15,7 @@ def check_resources(module: Module, program: Program, linked: bool, log: Log) ->
     read = [memory for memory in module.memories if is_read(memory)]
     inputs = [m for m in read if m.storage is Storage.INPUT and not m.is_builtin]
     if module.stage == VERTEX:
-        slots = {memory: memory.type.registers for memory in inputs if ":" not in memory.name}
+        slots = {memory: memory.type.registers for memory in inputs if not is_argument(memory)}
         _check(slots, limits.VERTEX_ATTRIBUTES, "attribute slots", module, log)
     if not linked:
         return

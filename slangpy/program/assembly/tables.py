@@ -49,6 +49,11 @@ def is_read(memory: Memory) -> bool:
     return memory.is_indexed or any([node.is_live for node in memory.reads.values()])
 
 
+def is_argument(memory: Memory) -> bool:
+    """Whether an input stands for a parameter of the function that linker/harness.py wraps."""
+    return memory.name.startswith("in:")
+
+
 class Tables:
     """Fills a program's tables with what is asked for.
 
@@ -72,8 +77,10 @@ class Tables:
             if memory.storage is Storage.INPUT and memory.is_builtin:
                 table = slots.VERTEX_INPUTS if is_vertex else slots.FRAGMENT_INPUTS
                 self._bases[memory] = table[memory.name]
-            elif memory.storage is Storage.INPUT and is_read(memory):
+            elif memory.storage is Storage.INPUT and (is_read(memory) or is_argument(memory)):
                 self._bases[memory] = next_input
+                for register in range(memory.type.registers if is_argument(memory) else 0):
+                    self._list_slot(memory, register)
                 if not is_vertex:
                     varyings[memory.name] = next_input - slots.FIRST_FRAGMENT_VARYING
                 next_input += memory.type.registers
@@ -125,6 +132,8 @@ class Tables:
             parameter = Parameter(file, _state_binding(memory, register)[0], _padded([]))
         else:
             name, type, column = _part(memory, register)
+            if type.startswith("sampler"):
+                return self.add_constant([])  # it only keeps the stride of an array of structs
             parameter = Parameter(file, name, _padded(values_at(memory, register)), type, column)
         self._program.parameters.append(parameter)
         return len(self._program.parameters) - 1
