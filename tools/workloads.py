@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 SMALL: Final = """\
+#version 110
 uniform sampler2D image;
 uniform vec4 tint;
 varying vec2 uv;
