@@ -85,11 +85,10 @@ def _below(number: int, limit: int, what: str) -> int:
     return number
 
 
-# The runner deals with the result of linking. The machine has one quality, and no binaries.
+# The runner deals with the result of linking. The machine has one quality, so it takes no hints.
 @_command("link success")
 @_command("link error")
 @_command("hint", "ww")
-@_command("program binary save restore")
 def _nothing(context: Context, *words: str) -> None:
     pass
 

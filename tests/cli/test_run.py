@@ -35,7 +35,9 @@ def test_a_texture_comes_out_as_it_went_in(run):
 
 def test_uniforms_reach_a_pixel(run):
     source = """uniform vec2 steps[2], resolution; uniform mat2 turn; uniform float unset;
-    void main() { gl_FragColor = vec4(steps[1].y + unset, turn[1][0], gl_Fog.end, resolution.x); }"""
+    void main() {
+        gl_FragColor = vec4(steps[1].y + unset, turn[1][0], gl_Fog.end, resolution.x);
+    }"""
     code, out, err = run(
         source, "-u steps=1,2,3,4 -u turn=5,6,7,8 -u gl_Fog.end=9 -u trun=1 --pixel 1,1"
     )
