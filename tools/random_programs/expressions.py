@@ -283,7 +283,10 @@ class Expressions:
         limit = _LARGEST if type.base else STORED
         parts = [self.value(part, depth - (not type.base), limit) for part in types]
         bound = max(part.bound for part in parts)
-        return self.make(type, bound, f"{type.name}($)", joined(parts, ", "))
+        # Mesa 22.3 leaves part of the identity out of a constant matrix that gains rows.
+        gains_rows = type.is_matrix and types[0].is_matrix and types[0].rows < type.rows
+        template = f"{type.name}(${' + 0.0 * position.x' * gains_rows})"
+        return self.make(type, bound, template, joined(parts, ", "))
 
     def _conversion(self, type: Type, depth: int) -> Node:
         base = "float" if type.base != "float" else self.random.choice(("int", "bool"))

@@ -121,7 +121,11 @@ class _Lowering:
             if opcode == "MOV":
                 return ("MIN", [plain, negated(plain)]) if source.negate else ("ABS", [plain])
             positions = positions_read(instruction, number, self._program)
-            if opcode not in ("ABS", "RSQ") and self._ranges.of(plain, positions) != BOOLEAN:
+            ignores_sign = opcode in ("ABS", "RSQ") or (
+                opcode in ("SEQ", "SNE")
+                and self._ranges.is_all(0.0, instruction.sources[1 - number], positions)
+            )
+            if not ignores_sign and self._ranges.of(plain, positions) != BOOLEAN:
                 register = Operand(source.file, source.index, relative=source.relative)
                 size = self._step("ABS", [register], picked(source, positions))
                 # A scalar step may have been computed for another component.

@@ -1,5 +1,7 @@
 """From GLSL to ARB text: what is refused, and that Mesa draws the same from both."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -81,6 +83,21 @@ def test_lit_and_textured_pair():
     assert "# fragment.texcoord[1] = vec3 normal" in programs[1].text
     gain = [parameter.name for parameter in programs[1].parameters].index("gain")
     assert f"program.local[{gain}];  # float gain" in programs[1].text
+
+
+def test_the_example_pair():
+    examples = Path(__file__).parents[3] / "examples"
+    vertex, fragment = [
+        (examples / f"lit.{stage}").read_text().replace("#version", "//")
+        for stage in ("vert", "frag")
+    ]
+    program = compile_arb(vertex, fragment).programs[1]
+    assert_same_pixels(
+        vertex,
+        fragment,
+        textures={sampler.name: RANDOM.random((4, 4, 4)) for sampler in program.samplers},
+        attributes={"gl_Normal": RANDOM.random((4, 3)), "gl_MultiTexCoord0": RANDOM.random((4, 2))},
+    )
 
 
 def test_varyings_are_packed_when_they_must_be():
