@@ -56,9 +56,12 @@ out float gl_FogFragCoord;
 
 in vec4 gl_FragCoord;
 in bool gl_FrontFacing;
-in vec2 gl_PointCoord;
 out vec4 gl_FragColor;
 out vec4 gl_FragData[gl_MaxDrawBuffers];
+
+#pragma when desktop frag 120 | es frag
+
+in vec2 gl_PointCoord;
 
 #pragma when desktop frag
 

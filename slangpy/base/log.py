@@ -61,6 +61,7 @@ class Log:
         # The names in text that a conditional left out, which other settings may use.
         self.skipped_names: set[str] = set()
         self._options = options
+        self._muted: list[tuple[int, int]] = []
         self._reports: dict[tuple[Span, str], Report] = {}
 
     @property
@@ -69,7 +70,9 @@ class Log:
 
     def error(self, code: Code, span: Span, message: str) -> Report:
         report = Report(ERROR, code, span, message)
-        if self.errors == limits.ERRORS_SHOWN:
+        if self._muted and self._is_muted(span):
+            return report
+        if self.errors >= limits.ERRORS_SHOWN:
             self.refuse(span, f"stopping after {limits.ERRORS_SHOWN} errors")
         if self._keep(report):
             self.errors += 1
@@ -81,6 +84,21 @@ class Log:
         if self.wants(code) and self._keep(report):
             self.warnings += 1
         return report
+
+    def mute(self, first: Span, last: Span) -> None:
+        """Say no more about a stretch of text, after an error that makes its meaning a guess."""
+        file, start, _ = self.sources.in_file(first)
+        last_file, _, end = self.sources.in_file(last)
+        if file is last_file:
+            self._muted.append((start, end))
+
+    def _is_muted(self, span: Span) -> bool:
+        address = self.sources.in_file(span)[1]
+        return any([start <= address < end for start, end in self._muted])
+
+    def is_expanded(self, span: Span) -> bool:
+        """Whether a span starts in the replacement of a macro."""
+        return isinstance(self.sources.region_at(start_of(span)), Expansion)
 
     def is_own(self, name: str, span: Span) -> bool:
         """Whether a declaration serves this compile alone: no include, macro or #if shares it."""

@@ -85,6 +85,10 @@ def type_alone(qualifiers: list[Token] | None, specifier: TypeSpecifier) -> Oper
     return Declaration(qualified(qualifiers, specifier), [])
 
 
+def type_name_alone(name: Token) -> Operation:
+    return Declaration(TypeSpecifier(name, None), [])
+
+
 def requalification(qualifiers: list[Token], name: Token, others: list[Token]) -> Operation:
     return Requalification(qualifiers, [name, *others])
 

@@ -5,10 +5,11 @@ from typing import Final
 from slangpy.base.codes import Code
 from slangpy.base.log import Log
 from slangpy.base.source import join
+from slangpy.base.text import nearest
 from slangpy.glsl.dialects import DIALECTS, EXTENSIONS, PRECISIONS, RESERVED, Dialect
 from slangpy.parsing.recovery import Advisor
+from slangpy.parsing.slips import start_of_statement
 from slangpy.preprocessor.tokens import (
-    INTEGER,
     LEFT_BRACE,
     LEFT_BRACKET,
     LEFT_PAREN,
@@ -33,8 +34,12 @@ _FOREIGN_WORDS: Final = {
     "switch": f"{_LATER}; use if and else",
     **dict.fromkeys(("uint", "uvec2", "uvec3", "uvec4"), f"{_LATER}; use int or ivec"),
     **dict.fromkeys(("texelFetch", "textureSize", "inverse", "determinant", "isnan"), _LATER),
-    **dict.fromkeys(("flat", "smooth", "noperspective", "gl_VertexID", "gl_InstanceID"), _LATER),
-    **dict.fromkeys(("sinh", "cosh", "tanh", "modf", "layout"), _LATER),
+    **dict.fromkeys(("flat", "smooth", "noperspective"), f"{_LATER}; leave it out"),
+    **dict.fromkeys(("gl_VertexID", "gl_InstanceID"), f"{_LATER}; pass it as an attribute"),
+    **dict.fromkeys(("sinh", "cosh", "tanh", "modf"), _LATER),
+    "layout": f"{_LATER}; leave it out, and set locations from the application",
+    **dict.fromkeys(("static", "inline"), "leave it out"),
+    **dict.fromkeys(("PI", "M_PI"), "GLSL has none built in; write const float PI = 3.14159265;"),
     **{f"{word}{n}": f"GLSL calls it vec{n}" for word in ("float", "half") for n in (2, 3, 4)},
     **{f"float{n}x{n}": f"GLSL calls it mat{n}" for n in (2, 3, 4)},
     **dict.fromkeys(("double", "half", "fixed"), "use float"),
@@ -50,6 +55,10 @@ _FOREIGN_WORDS: Final = {
     "ddx": "GLSL calls it dFdx",
     "ddy": "GLSL calls it dFdy",
 }
+_QUALIFIERS_ELSEWHERE: Final = frozenset(
+    [*PRECISIONS, "precision", "invariant", "centroid", "flat", "smooth", "noperspective", "layout"]
+)
+_MISSPELLED: Final = ["uniform", "varying", "attribute", "const", "precision", "return", "else"]
 
 
 def extension_help(name: str) -> str:
@@ -73,52 +82,67 @@ class GlslAdvisor(Advisor):
         self._dialect = dialect
 
     def advise(self, tokens: list[Token], position: int, log: Log) -> bool:
-        token = tokens[position]
-        before = tokens[max(position - 1, 0)]
-        for earlier in tokens[max(position - 3, 0) : position]:
-            if earlier.atom.lost and earlier.text in self._dialect.keywords:
+        first = start_of_statement(tokens, position)
+        for word in tokens[first : position + 1]:
+            if word.atom.lost and not word.atom.keyword and word.text in self._dialect.keywords:
                 return True  # a reserved word, which has been reported
-            # A qualifier of another version reads as a type, and the error comes after it.
-            help = None if earlier.atom.keyword else help_for_word(earlier.text, self._dialect)
-            if help and earlier.kind == NAME and _is_qualifier(earlier.text):
-                message = f"{self._dialect.name} has no '{earlier.text}'"
-                log.error(Code.UNAVAILABLE, earlier.span, message).help(help)
+        # A qualifier of another version reads as a type, and the error comes after it.
+        for word in tokens[first : min(position, first + 3)]:
+            if not word.atom.keyword and word.text in _QUALIFIERS_ELSEWHERE:
+                message = f"{self._dialect.name} has no '{word.text}'"
+                report = log.error(Code.UNAVAILABLE, word.span, message)
+                report.help(help_for_word(word.text, self._dialect))
                 return True
-
-        if token.kind == STRING:
-            log.error(Code.INVALID_CHARACTER, token.span, "GLSL has no strings")
-        elif token.kind == LEFT_BRACKET and before.kind == RIGHT_BRACKET:
-            log.error(Code.BAD_TYPE, token.span, "an array cannot hold arrays")
-        elif token.kind == LEFT_BRACE and before.text == "=":
-            report = log.error(Code.SYNTAX, token.span, "this GLSL has no { } initialisers")
-            report.help("use a constructor, such as vec2(1.0, 2.0) or float[](1.0, 2.0)")
-        elif token.kind == RIGHT_PAREN and _is_cast(tokens, position):
-            span = join(tokens[position - 2].span, token.span)
-            log.error(Code.SYNTAX, span, "GLSL has no casts").help(f"write {before.text}(value)")
-        elif token.text == "=" and before.kind == NAME and tokens[position + 1].kind == INTEGER:
-            return self._advise_layout(tokens[max(position - 3, 0)], log)
-        else:
-            return False
-        return True
-
-    def _advise_layout(self, word: Token, log: Log) -> bool:
-        if word.text == "layout":
-            message = f"{self._dialect.name} has no layout locations"
-            log.error(Code.UNAVAILABLE, word.span, message).help("use glBindAttribLocation")
-        return word.text == "layout"
+        if position == first + 1 and tokens[position].atom.keyword:
+            word = tokens[first]
+            is_name = word.kind == NAME and not word.atom.keyword
+            near = nearest(word.text, _MISSPELLED) if is_name else None
+            if near is not None:
+                report = log.error(Code.SYNTAX, word.span, f"'{word.text}' is not a keyword")
+                report.help(f"did you mean '{near}'?")
+                return True
+        return _report_foreign_syntax(tokens, first, position, log)
 
 
-def _is_qualifier(word: str) -> bool:
-    return word in PRECISIONS or word in (
-        "precision",
-        "invariant",
-        "centroid",
-        "flat",
-        "smooth",
-        "noperspective",
-        "layout",
-    )
+def _report_foreign_syntax(tokens: list[Token], first: int, position: int, log: Log) -> bool:
+    token = tokens[position]
+    before = tokens[max(position - 1, 0)]
+    words = [other.text for other in tokens[first:position]]
+    code = Code.SYNTAX
+    span = token.span
+    help = None
+    if token.kind == STRING:
+        code, message = Code.INVALID_CHARACTER, "GLSL has no strings"
+    elif token.kind == LEFT_BRACKET and before.kind == RIGHT_BRACKET:
+        code, message = Code.BAD_TYPE, "an array cannot hold arrays"
+        help = "use one array, and index it with row * width + column"
+    elif token.kind in (LEFT_BRACE, LEFT_BRACKET) and before.text == "=":
+        message = "this GLSL has no lists of values"
+        help = "use a constructor, such as vec2(1.0, 2.0) or float[](1.0, 2.0)"
+    elif token.kind == LEFT_BRACKET and not words:
+        message, help = "GLSL has no attributes in [ ]", "leave it out"
+    elif token.kind == LEFT_BRACE and len(words) == 2 and words[0] in ("uniform", "cbuffer"):
+        span = join(tokens[first].span, before.span)
+        message, help = "this GLSL has no uniform blocks", "declare each member as a uniform"
+    elif token.text == ":" and "?" not in words and _is_semantic(tokens[position + 1].text):
+        message = "GLSL has no semantics or registers"
+        help = "leave it out; if the file is HLSL, name it .hlsl or pass --language hlsl"
+    elif words == ["precision"]:
+        message, help = "expected lowp, mediump or highp", "write 'precision mediump float;'"
+    elif token.kind == RIGHT_PAREN and _is_cast(tokens, position):
+        span = join(tokens[position - 2].span, token.span)
+        message, help = "GLSL has no casts", f"write {before.text}(value)"
+    else:
+        return False
+    log.error(code, span, message).help(help)
+    return True
+
+
+def _is_semantic(word: str) -> bool:
+    return word == "register" or word.startswith("SV_") or (word.isupper() and len(word) > 2)
 
 
 def _is_cast(tokens: list[Token], closing: int) -> bool:
+    if closing < 3 or (tokens[closing - 3].kind == NAME and tokens[closing - 3].text != "return"):
+        return False
     return tokens[closing - 1].text in NAMED_TYPES and tokens[closing - 2].kind == LEFT_PAREN

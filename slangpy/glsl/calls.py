@@ -112,10 +112,10 @@ def _report(
     if hidden:
         report.help(f"your '{overloads.name}' hides every built-in of that name; rename it")
     elif not found:
-        _advise_on_integers(context, report, call, overloads, types)
+        _advise_on_arguments(context, report, call, overloads, types)
 
 
-def _advise_on_integers(
+def _advise_on_arguments(
     context: Context, report: Report, call: Operation, overloads: Overloads, types: list[Type]
 ) -> None:
     for function in overloads.functions:
@@ -124,3 +124,10 @@ def _advise_on_integers(
                 if widens_to(argument.type, parameter.type):
                     advise_conversion(context, report, argument, parameter.type)
                     return
+    for function in overloads.functions:
+        wanted = parameter_types(function)
+        if len(wanted) == len(types):
+            wrong = [n for n, type in enumerate(types) if type is not wanted[n]]
+            if len(wrong) == 1 and function.parameters[wrong[0]].storage is Storage.IN:
+                advise_conversion(context, report, call.children[wrong[0]], wanted[wrong[0]])
+                return

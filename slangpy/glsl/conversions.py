@@ -66,6 +66,8 @@ def advise_conversion(context: Context, report: Report, value: Operation, wanted
         else:
             report.note(f"{context.dialect.name} never converts int to float")
             report.help(f"write {fix}" if context.dialect.is_es else f"write {fix}, or {NEEDS_120}")
+    elif value.kind is Kind.SEQUENCE and text.startswith("("):
+        report.help(f"write {wanted}{text}")
     elif given.size == wanted.size or given.is_scalar or (given.is_matrix and wanted.is_matrix):
         report.help(f"write {wanted}({text})")
     elif given.is_vector and given.size > wanted.size:

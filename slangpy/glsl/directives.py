@@ -135,9 +135,19 @@ class GlslPreprocessor(Preprocessor):
         self._tokens_counted = len(self.output)
         return self._braces
 
+    def check_operator(self, operator: Token) -> None:
+        if operator.text == "#":
+            self.log.error(Code.BAD_MACRO, operator.span, "GLSL has no '#' operator, or strings")
+        elif self.dialect.is_es:
+            self.log.error(Code.BAD_MACRO, operator.span, f"{self.dialect.name} has no '##'")
+        else:
+            message = "this GLSL has no '##', though most drivers accept it"
+            self.log.warning(Code.NON_PORTABLE, operator.span, message)
+
     def may_change(self, name: Token) -> bool:
         text = name.text
-        if text.startswith("GL_") or text == "__VERSION__":
+        is_predefined = text in ("__VERSION__", "__LINE__", "__FILE__")
+        if text.startswith("GL_") or (is_predefined and self.dialect.is_es):
             message = f"the macro name '{text}' is reserved for OpenGL"
             self.log.error(Code.BAD_MACRO, name.span, message)
             return False

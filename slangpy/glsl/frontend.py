@@ -29,15 +29,18 @@ _KINDS: Final = {terminal: kind for kind, terminal in enumerate(TABLES.terminals
 
 
 def read_glsl(source: Source, stage: str, options: Options, log: Log) -> Unit:
+    errors = log.errors
     preprocessor = GlslPreprocessor(source, stage, options, log)
     tokens = preprocessor.run()
     dialect = preprocessor.dialect
-    errors = log.errors
     mark_keywords(tokens, preprocessor.pool, dialect, preprocessor.extensions, log)
     externals: list[Operation] = parse(TABLES, tokens, log, GlslAdvisor(dialect))
 
     start = preprocessor.file.base
     unit = Unit(stage, make_span(start, start + 1), preprocessor.pool)
+    if len(tokens) == 1 and log.errors == errors:
+        message = "the shader has no code once it is preprocessed, which some drivers refuse"
+        log.warning(Code.NON_PORTABLE, unit.start, message)
     unit.entry = source.entry or options.entry or "main"
     unit.is_es = dialect.is_es
     unit.optimize = preprocessor.optimize
@@ -72,6 +75,8 @@ def mark_keywords(
         if token.atom.keyword < 0:
             token.atom.keyword = 0
             token.atom.lost = True
+            if token.text == "default" and "switch" in pool.atoms:
+                continue
             message = f"'{token.text}' is a reserved word in {dialect.name}"
             help = help_for_word(token.text, dialect) or "if it is meant as a name, choose another"
             log.error(Code.RESERVED_NAME, token.span, message).help(help)

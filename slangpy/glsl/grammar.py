@@ -56,6 +56,10 @@ class GlslGrammar(Grammar):
     def external(self, p):
         return self.build.definition(p[0], p[1])
 
+    @_("NAME ';'")
+    def external(self, p):
+        return self.build.type_name_alone(p[0])
+
     @_("';'")
     def external(self, p):
         return self.build.nothing(p[0])

@@ -33,8 +33,12 @@ def _check_float(context: Context, literal: Operation, text: str) -> None:
     literal.type = FLOAT
     if len(digits) < len(text) and not context.dialect.float_suffix:
         message = f"{context.dialect.name} has no suffix on floats"
-        help = f"write {digits}" if context.dialect.is_es else f"write {digits}, or {NEEDS_120}"
-        context.log.error(Code.UNAVAILABLE, literal.point, message).help(help)
+        if context.dialect.is_es:
+            context.log.error(Code.UNAVAILABLE, literal.point, message).help(f"write {digits}")
+        else:
+            report = context.log.warning(Code.NON_PORTABLE, literal.point, message)
+            report.note("some drivers accept it, and others do not")
+            report.help(f"write {digits}, or {NEEDS_120}")
 
 
 def _check_integer(context: Context, literal: Operation, text: str) -> None:

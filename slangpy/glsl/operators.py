@@ -76,6 +76,8 @@ def _report_reserved(context: Context, operation: Operation) -> None:
     report = context.fail(operation, Code.RESERVED_OPERATOR, message)
     if symbol[0] == "%":
         report.help("use mod(x, y) for floats, or x - x / y * y for ints")
+    elif symbol == "^" and operation.children[0].type.base is Base.FLOAT:
+        report.help("for a power, write pow(x, y)")
     elif symbol in ("&", "|", "^") and operation.children[0].type is BOOL:
         report.help(f"for bools, write '{symbol * 2}'")
     else:
@@ -174,11 +176,17 @@ def check_whole_value(context: Context, operation: Operation, type: Type, verb: 
         context.fail(operation, Code.OPERAND_TYPES, f"cannot {verb} {what}")
     elif is_unsized(type):
         context.fail(operation, Code.ARRAY_SIZE, f"cannot {verb} arrays declared without a size")
-    elif not context.dialect.arrays_as_values and (
-        isinstance(type, ArrayType) or (type.has_array and verb == "compare")
-    ):
+    elif context.dialect.arrays_as_values or not type.has_array:
+        return True
+    elif isinstance(type, ArrayType):
         context.lacks(operation.point, f"way to {verb} whole arrays")
+    elif context.is_webgl:
+        context.lacks(operation.point, f"way to {verb} structs that hold arrays")
     else:
+        if context.dialect.is_es:
+            message = f"GLSL ES 1.00 has no way to {verb} structs that hold arrays"
+            report = context.log.warning(Code.NON_PORTABLE, operation.point, message)
+            report.note("some drivers accept it").help("do it field by field")
         return True
     return False
 

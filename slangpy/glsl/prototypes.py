@@ -7,8 +7,8 @@ from slangpy.base.source import Span
 from slangpy.glsl.context import Context
 from slangpy.glsl.expressions import array_of
 from slangpy.glsl.qualifiers import precision_of, read_qualifiers
-from slangpy.glsl.structs import resolve_type
-from slangpy.glsl.syntax import Declaration, Prototype
+from slangpy.glsl.structs import lacks_type, resolve_type
+from slangpy.glsl.syntax import Declaration, Prototype, TypeSpecifier
 from slangpy.tree.operations import Function, Storage, Variable
 from slangpy.tree.scopes import Overloads, parameter_types
 from slangpy.tree.types import ERROR, VOID, ArrayType, Type, is_unsized
@@ -25,11 +25,12 @@ def declare_function(context: Context, prototype: Prototype) -> Function:
         context.log.error(Code.BAD_FUNCTION, name.span, message).help("move it outside")
     qualifiers = read_qualifiers(context, prototype.result.qualifiers, "a function's result", "")
     result_span = prototype.result.name.span
-    result = _check_result(context, resolve_type(context, prototype.result), result_span)
+    result = _check_result(context, _resolve_plain_type(context, prototype.result), result_span)
     function = Function(name.text, result, _parameters(context, prototype.parameters), name.span)
     function.precision = precision_of(context, qualifiers, result, result_span)
     if name.text == "main" and (function.parameters or result not in (VOID, ERROR)):
-        context.log.error(Code.BAD_FUNCTION, name.span, "main must be declared as 'void main()'")
+        report = context.log.error(Code.BAD_FUNCTION, name.span, "main must be 'void main()'")
+        report.help("a shader reads and writes global variables, such as varyings and gl_FragColor")
     if context.in_library:
         context.unit.functions.append(function)
         return function
@@ -87,6 +88,19 @@ def _qualifications(function: Function) -> list[object]:
     ]
 
 
+def _resolve_plain_type(context: Context, specifier: TypeSpecifier) -> Type:
+    """GLSL ES 1.00, 6.1.1. The desktop grammar allows a definition here, but Mesa does not."""
+    if specifier.members is not None:
+        span = specifier.name.span
+        subject = "a struct that is defined in a function's header"
+        if context.dialect.is_es:
+            report = context.log.error(Code.BAD_FUNCTION, span, f"GLSL ES forbids {subject}")
+        else:
+            report = context.log.warning(Code.NON_PORTABLE, span, f"some drivers refuse {subject}")
+        report.help("define it before the function")
+    return resolve_type(context, specifier)
+
+
 def _check_result(context: Context, type: Type, span: Span) -> Type:
     if type.has_sampler:
         context.log.error(Code.BAD_TYPE, span, "a function cannot return a sampler")
@@ -110,7 +124,9 @@ def _parameters(context: Context, declarations: list[Declaration]) -> list[Varia
 def _parameter(context: Context, declaration: Declaration) -> Variable:
     specifier = declaration.specifier
     qualifiers = read_qualifiers(context, specifier.qualifiers, "a parameter", "const in out inout")
-    type = resolve_type(context, specifier)
+    if not declaration.declarators and lacks_type(context, specifier):
+        return Variable(specifier.name.text, ERROR, Storage.IN, specifier.name.span)
+    type = _resolve_plain_type(context, specifier)
     name = ""
     span = specifier.name.span
     for declarator in declaration.declarators:

@@ -119,6 +119,8 @@ def precision_of(context: Context, qualifiers: Qualifiers, type: Type, span: Spa
             context.log.error(Code.BAD_PRECISION, span, f"a '{type}' cannot have a precision")
         return ""
     precision = qualifiers.precision or context.default_precisions.get(name)
+    if precision is None and context.is_repaired and "precision" in context.unit.pool.atoms:
+        return "mediump"  # The statement that sets it may have been dropped.
     if precision is None:
         message = f"this '{type}' has no precision, and there is no default for {name}"
         report = context.log.error(Code.MISSING_PRECISION, span, message)

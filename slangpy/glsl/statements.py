@@ -49,7 +49,12 @@ def _check_function(context: Context, prototype: Prototype) -> None:
     for parameter in function.parameters:
         if parameter.name:
             context.declare(context.unit.pool.intern(parameter.name), parameter)
-        elif not context.dialect.unnamed_parameters:
+        elif parameter.type is ERROR:
+            continue
+        elif context.dialect.unnamed_parameters:
+            message = "some drivers refuse a definition whose parameter has no name"
+            context.log.warning(Code.NON_PORTABLE, parameter.span, message).help("give it one")
+        else:
             message = "a parameter of a function's definition needs a name"
             context.log.error(Code.BAD_FUNCTION, parameter.span, message)
     body.children = _check_statements(context, body.children)
@@ -169,7 +174,13 @@ def _check_return(context: Context, statement: Operation) -> None:
     value = statement.children[0] = check_expression(context, statement.children[0])
     if wanted is VOID:
         message = f"'{function.name}' is void, so it cannot return a value"
-        context.log.error(Code.BAD_RETURN, value.span, message)
+        report = context.log.error(Code.BAD_RETURN, value.span, message)
+        if function.name == "main":
+            report.help(
+                f"assign it to gl_{'FragColor' if context.stage == FRAGMENT else 'Position'}"
+            )
+        elif value.type is not VOID and value.type is not ERROR:
+            report.help(f"declare the function as returning '{value.type}'")
     elif value.type is not wanted and ERROR not in (value.type, wanted):
         message = f"'{function.name}' must return '{wanted}', not '{value.type}'"
         report = context.log.error(Code.BAD_RETURN, value.span, message)

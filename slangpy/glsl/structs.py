@@ -19,6 +19,19 @@ def resolve_type(context: Context, specifier: TypeSpecifier) -> Type:
     return specified_type(context, specifier, element)
 
 
+def lacks_type(context: Context, specifier: TypeSpecifier) -> bool:
+    """Report an unknown name that stands alone, as in `uniform color;` or `float f(x)`."""
+    name = specifier.name
+    if specifier.members is not None or name.atom.keyword or name.atom.lost:
+        return False
+    if isinstance(context.find(name.atom), TypeName):
+        return False
+    name.atom.lost = True
+    report = context.log.error(Code.SYNTAX, name.span, f"expected a type before '{name.text}'")
+    report.help(f"give each name its type, as in 'float {name.text}'")
+    return True
+
+
 def _define_struct(context: Context, name: Token, members: list[Declaration]) -> Type:
     fields: dict[str, Field] = {}
     for member in members:

@@ -25,8 +25,9 @@ class _Transcriber(GlslPreprocessor):
 def transcribe_glsl(source: Source, stage: str, options: Options, log: Log) -> Transcript:
     reader = _Transcriber(source, stage, options, log)
     tokens = reader.run()[:-1]
-    keywords = set(reader.dialect.keywords)
+    words = set(reader.dialect.keywords)
     for name in reader.extensions:
-        keywords.update(EXTENSIONS[name].keywords)
+        words.update(EXTENSIONS[name].keywords)
+    keywords = {token.span for token in tokens if token.text in words}
     version = (0, f"#version {reader.dialect.version}")
     return Transcript(tokens, [version, *reader.directives], keywords)

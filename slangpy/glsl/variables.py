@@ -15,7 +15,7 @@ from slangpy.glsl.qualifiers import (
     report_no_precisions,
 )
 from slangpy.glsl.redeclarations import declares_fragment_coord, make_invariant, resize_array
-from slangpy.glsl.structs import resolve_type
+from slangpy.glsl.structs import lacks_type, resolve_type
 from slangpy.glsl.syntax import Declaration, Declarator, DefaultPrecision
 from slangpy.tree.operations import NO_CHILDREN, Kind, Operation, Storage, Variable
 from slangpy.tree.types import ERROR, VOID, ArrayType, Base, Type, is_unsized, without_arrays
@@ -32,6 +32,8 @@ def check_declaration(context: Context, declaration: Declaration, out: list[Oper
         allowed = "const attribute uniform varying centroid invariant"
         allowed += " in out" * context.in_library
         qualifiers = read_qualifiers(context, specifier.qualifiers, "a global variable", allowed)
+    if specifier.qualifiers and not declaration.declarators and lacks_type(context, specifier):
+        return
     type = resolve_type(context, specifier)
     span = specifier.name.span
     if qualifiers.centroid and qualifiers.storage != "varying":
@@ -87,7 +89,8 @@ def _declare(
         declarator.initializer = _initialize(context, variable, value, qualifiers.storage)
     elif variable.storage is Storage.CONST:
         message = f"the const '{name.text}' needs an initialiser"
-        context.log.error(Code.BAD_INITIALIZER, name.span, message)
+        report = context.log.error(Code.BAD_INITIALIZER, name.span, message)
+        report.help("give it a value here; one that the application sets is a 'uniform'")
         variable.type = ERROR
 
     if isinstance(variable.type, ArrayType):

@@ -12,8 +12,12 @@ def place_of(variable: Variable) -> Span:
     return variable.span or variable.first_write or variable.first_read
 
 
+def _describe_mismatch(variable: Variable, here: str, there: str) -> str:
+    return f"'{variable.name}' is {here} here, but {there} in another shader"
+
+
 def report_mismatch(first: Variable, second: Variable, here: str, there: str, log: Log) -> None:
-    message = f"'{second.name}' is {here} here, but {there} in another shader"
+    message = _describe_mismatch(second, here, there)
     report = log.error(Code.LINK_MISMATCH, place_of(second), message)
     report.note("the other declaration", place_of(first)).help("make the two the same")
 
@@ -58,7 +62,13 @@ def match_uniforms(first: Variable, second: Variable, log: Log) -> None:
     if not match_types(first, second, log):
         return
     if first.precision != second.precision:
-        report_mismatch(first, second, second.precision, first.precision, log)
+        if first.is_used and second.is_used:
+            report_mismatch(first, second, second.precision, first.precision, log)
+        else:
+            message = _describe_mismatch(second, second.precision, first.precision)
+            report = log.warning(Code.NON_PORTABLE, second.span, message)
+            report.note("the other declaration", first.span)
+            report.note("some drivers refuse that, even though one of the two is not used")
     elif _field_precisions(first.type) != _field_precisions(second.type):
         report_mismatch(first, second, "a struct with one set of precisions", "another", log)
     elif first.value is not None and second.value is not None and first.value != second.value:
@@ -70,6 +80,11 @@ def _field_precisions(type: Type) -> list[str]:
     type = without_arrays(type)
     fields = type.fields if isinstance(type, StructType) else []
     return [name for field in fields for name in [field.precision, *_field_precisions(field.type)]]
+
+
+def never_written(varying: Variable) -> str:
+    """A unit's warning and the link's error share their words, so that the log keeps only one."""
+    return f"the varying '{varying.name}' is never written"
 
 
 def describe_storage(variable: Variable, is_vertex: bool) -> str:

@@ -10,6 +10,7 @@ from slangpy.linker.matching import (
     match_interpolation,
     match_types,
     match_uniforms,
+    never_written,
     report_mismatch,
 )
 from slangpy.linker.stage import Stage, link_stage
@@ -66,6 +67,10 @@ def _match_stages(vertex: Stage, fragment: Stage, log: Log) -> None:
         elif source is not None and source.storage is Storage.OUTPUT:
             if match_types(source, variable, log):
                 match_interpolation(source, variable, log)
+            if variable.first_read and not source.first_write and not vertex.units[0].is_es:
+                report = log.error(Code.MISSING_VARYING, source.span, never_written(source))
+                report.note("the fragment shader reads it here", variable.first_read)
+                report.help("assign it in the vertex shader")
         elif variable.first_read != NOWHERE:
             _report_missing(vertex, variable, source, log)
 

@@ -5,6 +5,7 @@ from typing import Final
 from slangpy.base.codes import Code
 from slangpy.base.log import Log, Report
 from slangpy.base.source import NOWHERE
+from slangpy.linker.matching import never_written
 from slangpy.linker.stage import Stage
 from slangpy.tree.operations import Function, Storage, Variable
 from slangpy.tree.unit import Unit
@@ -52,6 +53,5 @@ def lint_program(stages: list[Stage], log: Log) -> None:
 
 
 def _report_unwritten(varying: Variable, log: Log) -> Report:
-    message = f"the varying '{varying.name}' is never written"
-    report = log.warning(Code.UNWRITTEN_OUTPUT, varying.span, message)
+    report = log.warning(Code.UNWRITTEN_OUTPUT, varying.span, never_written(varying))
     return report.help("assign it, or the fragment shader gets an undefined value")

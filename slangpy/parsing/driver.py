@@ -4,8 +4,9 @@ from typing import Any
 
 from slangpy.base import limits
 from slangpy.base.log import Log
-from slangpy.parsing.recovery import Advisor, Recovery, kind_of
+from slangpy.parsing.recovery import Advisor, Recovery
 from slangpy.parsing.tables import Rule, State, Tables
+from slangpy.parsing.trials import kind_of
 from slangpy.preprocessor.tokens import END, LEFT_BRACE, LEFT_PAREN, RIGHT_BRACE, Token
 
 
@@ -52,6 +53,7 @@ def parse(tables: Tables, tokens: list[Token], log: Log, advisor: Advisor) -> An
             return values[top]
         else:
             top, position = recovery.recover(states, values, top, position)
+            depth = min(depth, top)  # Dropped text may have left brackets open.
             state = states[top]
             token = tokens[position]
             kind = kind_of(token)

@@ -1,19 +1,25 @@
 """What the parser does at a syntax error: say what is wrong, and find a way to go on.
 
-First it tries small repairs: put in one missing mark, or leave out the token. A repair is
-believed if the tables then accept the next several tokens. Failing that, the statement or
-declaration at hand is dropped whole. The names in dropped text are marked as lost, so that their
-later uses are not reported as undeclared.
+At the first error, braces.py may mend a brace, and the parse starts again. Then come the slips
+that the language's advisor and slips.py know. Next it tries small repairs: put in one missing
+mark, or leave out the token. A repair is believed if the tables then accept the next several
+tokens. Failing that, the statement or declaration at hand is dropped whole.
+
+Nothing more is said about a statement whose repair was a guess. The names in dropped text are
+marked as lost, so that their later uses are not reported as undeclared.
 """
 
 from typing import Any, Final
 
 from slangpy.base.atoms import Atom
 from slangpy.base.codes import Code
-from slangpy.base.log import Log, Report, Stop
+from slangpy.base.log import Log, Stop
 from slangpy.base.source import after
 from slangpy.base.text import either
+from slangpy.parsing.braces import mend_braces
+from slangpy.parsing.slips import report_slip, start_of_statement
 from slangpy.parsing.tables import State, Tables
+from slangpy.parsing.trials import count_accepted, kind_of
 from slangpy.preprocessor.tokens import (
     COMMA,
     END,
@@ -31,12 +37,12 @@ from slangpy.preprocessor.tokens import (
     Token,
 )
 
+_COLON: Final = TERMINALS.index(":")
+_TIMES: Final = TERMINALS.index("*")
 _INSERTIONS: Final = [SEMICOLON, RIGHT_PAREN, RIGHT_BRACKET, COMMA, LEFT_PAREN]
-_PROOF_LENGTH: Final = 8
-
-
-def kind_of(token: Token) -> int:
-    return token.atom.keyword or token.kind
+_PROOF_LENGTH: Final = 24
+_ECHO_LENGTH: Final = 2  # an error this soon after dropped text has the same cause
+_LONGEST_HEADER: Final = 200
 
 
 class Advisor:
@@ -57,92 +63,137 @@ class Recovery:
         self._log = log
         self._advisor = advisor
         self._states: list[State] = []
-        self._quiet_until = -1
+        self._is_untouched = True  # only then can the parse start again
+        self._resumed_at = -_ECHO_LENGTH  # where the parse went on after the last dropped text
 
     def recover(
         self, states: list[State], values: list[Any], top: int, position: int
     ) -> tuple[int, int]:
         """The top of the stack and the position in the tokens to go on from."""
-        self._states = states[: top + 1]
         tokens = self._tokens
+        log = self._log
+        if self._is_untouched and mend_braces(states[0], tokens, position, log):
+            return 0, 0
+        self._is_untouched = False
+        self._states = states[: top + 1]
         token = tokens[position]
-        known = position <= self._quiet_until or token.kind == INVALID
-        if not known and not self._advisor.advise(tokens, position, self._log):
+        if not (self._is_known(position) or self._is_explained(position)):
             if position > 0 and self._insert_missing(position):
                 return top, position - 1
-            self._report(position, [v for v in values[: top + 1] if isinstance(v, Token)])
-            if token.kind in (COMMA, RIGHT_PAREN, RIGHT_BRACKET) and self._proves([], position + 1):
+            if token.kind != END and self._leave_out(position):
                 return top, position + 1
+            self._report(position, [v for v in values[: top + 1] if isinstance(v, Token)])
         if token.kind == END:
             raise Stop
         return self._drop_statement(values, top, position)
 
+    def _is_known(self, position: int) -> bool:
+        """Whether the cause of this error has been reported already."""
+        token = self._tokens[position]
+        is_misused_keyword = token.atom.lost and token.atom.keyword != 0
+        if is_misused_keyword and self._proves([NAME], position + 1):
+            return True
+        return position < self._resumed_at + _ECHO_LENGTH or token.kind == INVALID
+
+    def _is_explained(self, position: int) -> bool:
+        if self._advisor.advise(self._tokens, position, self._log):
+            return True
+        return report_slip(self._tokens, position, self._is_in_block(), self._log)
+
+    # Small repairs.
+
     def _insert_missing(self, position: int) -> bool:
         previous = self._tokens[position - 1]
         for kind in _INSERTIONS:
-            # Between two words on one line, a missing operator or a wrong word is more likely.
-            unlikely = kind == SEMICOLON and self._runs_on(position)
-            if not unlikely and self._proves([kind], position):
+            if self._is_likely(kind, position) and self._proves([kind], position):
                 mark = TERMINALS[kind]
                 message = f"expected '{mark}' after '{previous.text}'"
-                self._log.error(Code.SYNTAX, after(previous.span), message).help(f"add '{mark}'")
+                report = self._log.error(Code.SYNTAX, after(previous.span), message)
+                or_operator = kind == COMMA and self._accepts([_TIMES])
+                report.help(f"add '{mark}'{', or an operator' * or_operator}")
+                if kind != SEMICOLON or not self._tokens[position].starts_line:
+                    self._mute_statement(position)
                 # The token before is consumed, so the mark can take its place.
                 self._tokens[position - 1] = Token(kind, Atom(mark, -1), previous.span, False)
                 return True
         return False
 
-    def _runs_on(self, position: int) -> bool:
+    def _is_likely(self, missing: int, position: int) -> bool:
         token = self._tokens[position]
-        return (
-            not token.starts_line
-            and kind_of(token) <= STRING
-            and self._tokens[position + 1].text != "="
-            and self._log.sources.is_plain(token.span)
-        )
+        if missing == COMMA:
+            # Nobody means the comma operator.
+            return not (self._accepts([SEMICOLON]) and self._accepts([_TIMES]))
+        if missing != SEMICOLON:
+            return True
+        if token.kind == LEFT_BRACE or token.text in ("(", "["):
+            return False
+        if start_of_statement(self._tokens, position) == position - 1:
+            return self._tokens[position - 1].atom.keyword != 0  # A name alone is no statement.
+        # Between two words on one line, a missing operator or a wrong word is more likely.
+        if token.starts_line or kind_of(token) > STRING or self._log.is_expanded(token.span):
+            return True
+        return token.kind == NAME and self._tokens[position + 1].text == "="
+
+    def _leave_out(self, position: int) -> bool:
+        token = self._tokens[position]
+        is_closer = token.kind == RIGHT_PAREN or token.kind == RIGHT_BRACKET
+        is_doubled = position > 0 and token.atom is self._tokens[position - 1].atom
+        if not (is_closer or is_doubled or token.kind == COMMA):
+            return False
+        if not self._proves([], position + 1):
+            return False
+        message = f"this '{token.text}' {'closes nothing' if is_closer else 'is one too many'}"
+        self._log.error(Code.SYNTAX, token.span, message).help("remove it")
+        self._mute_statement(position)
+        return True
+
+    def _mute_statement(self, position: int) -> None:
+        tokens = self._tokens
+        last = position
+        while tokens[last].kind not in (SEMICOLON, LEFT_BRACE, RIGHT_BRACE, END):
+            last += 1
+        self._log.mute(tokens[start_of_statement(tokens, position)].span, tokens[last].span)
 
     def _proves(self, inserted: list[int], position: int) -> bool:
-        upcoming = self._tokens[position : position + _PROOF_LENGTH]
-        kinds = inserted + [kind_of(token) for token in upcoming]
-        if SEMICOLON in kinds[1:]:
+        kinds = inserted.copy()
+        for token in self._tokens[position : position + _PROOF_LENGTH]:
+            kinds.append(kind_of(token))
             # Another mistake may follow soon, so the end of the statement is proof enough.
-            del kinds[kinds.index(SEMICOLON, 1) + 1 :]
+            if token.kind == SEMICOLON or token.kind == LEFT_BRACE:
+                break
+            if token.starts_line and len(kinds) > 3:
+                kinds.pop()
+                break
         return self._accepts(kinds)
 
     def _accepts(self, kinds: list[int]) -> bool:
-        stack = self._states.copy()
-        for kind in kinds:
-            while True:
-                target = stack[-1].shifts[kind]
-                if target is not None:
-                    stack.append(target)
-                    break
-                rule = stack[-1].reductions[kind]
-                if rule is None:
-                    return kind == END and stack[-1].accepts
-                del stack[len(stack) - rule.length :]
-                stack.append(stack[-1].gotos[rule.symbol])
-        return True
+        return count_accepted(self._states, kinds) == len(kinds)
 
-    def _report(self, position: int, open_tokens: list[Token]) -> Report:
+    # The plain message.
+
+    def _report(self, position: int, open_tokens: list[Token]) -> None:
         token = self._tokens[position]
+        log = self._log
         if token.kind == END:
             span = after(self._tokens[position - 1].span)
             braces = [other for other in open_tokens if other.kind == LEFT_BRACE]
             if braces and self._accepts([RIGHT_BRACE]):
-                report = self._log.error(
-                    Code.SYNTAX, span, "expected '}' before the end of the file"
-                )
-                return report.note("this '{' is never closed", braces[-1].span)
-            return self._log.error(Code.SYNTAX, span, f"{self._expected()}, but the file ends")
+                report = log.error(Code.SYNTAX, span, "expected '}' before the end of the file")
+                report.note("this '{' is never closed", braces[-1].span)
+            else:
+                log.error(Code.SYNTAX, span, f"{self._expected()}, but the file ends")
+            return
         found = f"the keyword '{token.text}'" if token.atom.keyword else f"'{token.text}'"
-        report = self._log.error(Code.SYNTAX, token.span, f"{self._expected()}, not {found}")
+        report = log.error(Code.SYNTAX, token.span, f"{self._expected()}, not {found}")
         if token.atom.keyword and self._proves([NAME], position + 1):
+            token.atom.lost = True
             report.help("a keyword cannot be a name; choose another")
         elif token.kind == RIGHT_BRACE and self._accepts([END]):
             report.help("it closes nothing; look above for a missing '{' or an early '}'")
-        elif token.kind == LEFT_BRACE and position and self._accepts([SEMICOLON]):
-            report.help("if a function starts here, the one before it lacks a '}'")
-        return report
+        elif token.kind == SEMICOLON and self._accepts([_COLON, INTEGER, SEMICOLON]):
+            report.help("'?' needs both of its values, as in a ? b : c")
+        elif self._tokens[position + 1].starts_line and self._proves([SEMICOLON], position + 1):
+            report.help("end the statement with ';'")
 
     def _expected(self) -> str:
         if self._accepts([END]):
@@ -152,9 +203,9 @@ class Recovery:
             return "expected a statement" if is_list else "expected an expression"
         if self._accepts([INTEGER]):
             return "expected an expression"
-        marks = [SEMICOLON, RIGHT_PAREN, RIGHT_BRACKET, TERMINALS.index(":"), COMMA, LEFT_BRACE]
+        marks = [SEMICOLON, RIGHT_PAREN, RIGHT_BRACKET, _COLON, COMMA, LEFT_BRACE]
         wanted = [f"'{TERMINALS[kind]}'" for kind in marks if self._accepts([kind])]
-        if self._accepts([TERMINALS.index("*")]):
+        if self._accepts([_TIMES]):
             return f"expected {either([*wanted[:1], 'an operator'])}"
         if self._accepts([NAME]):
             return "expected a type" if self._accepts([NAME, NAME]) else "expected a name"
@@ -165,10 +216,15 @@ class Recovery:
         ]
         return f"expected {either((wanted or others)[:4])}"
 
+    # Dropping a statement.
+
     def _resumes(self, index: int) -> bool:
         """Whether the state at an index of the stack follows a list of statements or externals."""
         symbols = self._tables.symbols
-        return index > 0 and any(
+        # A state without a goto has itself there, and the state after '(' can follow itself.
+        if index == 0 or self._states[index - 1] is self._states[index]:
+            return False
+        return any(
             [
                 self._states[index - 1].gotos[symbols.index(name)] is self._states[index]
                 for name in ("statements", "externals")
@@ -177,9 +233,7 @@ class Recovery:
 
     def _drop_statement(self, values: list[Any], top: int, position: int) -> tuple[int, int]:
         tokens = self._tokens
-        first = position
-        while first > 0 and tokens[first - 1].kind not in (SEMICOLON, LEFT_BRACE, RIGHT_BRACE):
-            first -= 1
+        first = start_of_statement(tokens, position)
         # The statement before may still be waiting for a token to reduce it: an empty one will do.
         between_statements = first == position and self._accepts([SEMICOLON, SEMICOLON])
         open_braces = 0
@@ -187,14 +241,17 @@ class Recovery:
             dropped = values[top]
             if isinstance(dropped, Token):
                 open_braces += (dropped.kind == LEFT_BRACE) - (dropped.kind == RIGHT_BRACE)
+                if dropped.kind == NAME and not dropped.atom.keyword:
+                    dropped.atom.lost = True
             top -= 1
         end = self._end_of_statement(position, open_braces)
         for token in tokens[first:end]:
-            if token.kind == NAME:
+            if token.kind == NAME and not token.atom.keyword:
                 token.atom.lost = True
-        self._quiet_until = end
+        is_stuck = end == self._resumed_at
+        self._resumed_at = end
         if not between_statements:
-            return top, end
+            return top, end + int(is_stuck and tokens[end].kind != END)
         end = max(end, position + 1)
         tokens[end - 1] = Token(SEMICOLON, Atom(";", -1), tokens[end - 1].span, False)
         return top, end - 1
@@ -202,29 +259,37 @@ class Recovery:
     def _end_of_statement(self, position: int, open_braces: int) -> int:
         """The position after the ';' or the block that ends the statement holding an error."""
         tokens = self._tokens
-        in_header = self._is_in_for_header(position)
+        header_end = self._end_of_for_header(position)
+        is_in_block = self._is_in_block()
         while tokens[position].kind != END:
             kind = tokens[position].kind
-            if kind == RIGHT_BRACE and open_braces == 0 and self._is_in_block():
+            if kind == RIGHT_BRACE and open_braces == 0 and is_in_block:
                 break
+            if tokens[position].text == "for":
+                header_end = self._end_of_for_header(position + 1)
             open_braces += (kind == LEFT_BRACE) - (kind == RIGHT_BRACE)
-            in_header = in_header and kind != RIGHT_PAREN
             position += 1
-            ended = kind == RIGHT_BRACE or (kind == SEMICOLON and not in_header)
+            ended = kind == RIGHT_BRACE or (kind == SEMICOLON and position > header_end)
             if ended and open_braces <= 0 and tokens[position].text != "else":
                 break
         return position
 
-    def _is_in_for_header(self, position: int) -> bool:
-        depth = 0
-        for index in range(position - 1, max(position - 200, 0), -1):
-            kind = self._tokens[index].kind
-            depth += (kind == RIGHT_PAREN) - (kind == LEFT_PAREN)
-            if depth < 0 and self._tokens[index - 1].text == "for":
-                return True
-            if kind in (LEFT_BRACE, RIGHT_BRACE):
+    def _end_of_for_header(self, position: int) -> int:
+        """Where the header of the nearest `for` before a position ends. Its parentheses may be
+        what is wrong, so it is taken to end at its second ';', or at a brace or a line's end."""
+        tokens = self._tokens
+        index = position
+        while index > max(position - _LONGEST_HEADER, 0) and tokens[index].text != "for":
+            index -= 1
+        if tokens[index].text != "for":
+            return 0
+        semicolons = 0
+        while semicolons < 2 and tokens[index].kind not in (LEFT_BRACE, RIGHT_BRACE, END):
+            semicolons += tokens[index].kind == SEMICOLON
+            index += 1
+            if tokens[index].starts_line and tokens[index - 1].kind == RIGHT_PAREN:
                 break
-        return False
+        return index
 
     def _is_in_block(self) -> bool:
         return any([self._resumes(index) for index in range(2, len(self._states))])

@@ -81,14 +81,17 @@ class Preprocessor(Expander):
         known = _DIRECTIVES.split() + ["version", "extension"] * self.is_glsl
         near = nearest(name.text, known)
         report = self.log.error(Code.BAD_DIRECTIVE, name.span, f"unknown directive '#{name.text}'")
-        report.help(near and f"did you mean '#{near}'?")
+        report.help(f"did you mean '#{near}'?" if near else "a comment starts with //")
 
     def pragma(self, line: list[Token]) -> None:
         """Act on a #pragma that has tokens. An unknown one is ignored."""
 
+    def check_operator(self, operator: Token) -> None:
+        """Judge a '#' or '##' in the body of a macro."""
+
     def may_change(self, name: Token) -> bool:
         """Whether #define and #undef may name this macro. If not, report why."""
-        if name.text in ("defined", "__LINE__", "__FILE__"):
+        if name.text == "defined" or (name.text in ("__LINE__", "__FILE__") and not self.is_glsl):
             self.log.error(Code.BAD_MACRO, name.span, f"'{name.text}' is built in, and fixed")
             return False
         return True
@@ -96,7 +99,9 @@ class Preprocessor(Expander):
     def redefined(self, macro: Macro, earlier: Macro) -> None:
         message = f"macro '{macro.name.text}' is redefined with a different replacement"
         report = self.log.error(Code.BAD_MACRO, macro.span, message)
-        report.note("the earlier definition", earlier.span).help("#undef it first")
+        if earlier.span != NOWHERE:
+            report.note("the earlier definition", earlier.span)
+        report.help("#undef it first")
 
     # Reading.
 
@@ -143,6 +148,9 @@ class Preprocessor(Expander):
                     return token
                 self._file = self._suspended.pop()
             elif token.kind == HASH and token.starts_line:
+                if self.in_arguments and self.is_glsl:
+                    message = "some drivers refuse a directive among a macro's arguments"
+                    self.log.warning(Code.NON_PORTABLE, token.span, message)
                 self._obey(self.take_line())
             else:
                 file.position += 1
@@ -273,13 +281,8 @@ class Preprocessor(Expander):
         if macro is None:
             return
         for token in macro.body:
-            if token.kind == PASTE and self.is_glsl:
-                message = "this GLSL has no '##', though most drivers accept it"
-                self.log.warning(Code.NON_PORTABLE, token.span, message)
-            elif token.kind == HASH and self.is_glsl:
-                self.log.error(
-                    Code.BAD_MACRO, token.span, "GLSL has no '#' operator, and no strings"
-                )
+            if token.kind == PASTE or token.kind == HASH:
+                self.check_operator(token)
         earlier = self.macros.get(macro.name)
         if earlier is not None and not earlier.is_same_as(macro):
             self.redefined(macro, earlier)
@@ -339,6 +342,9 @@ class Preprocessor(Expander):
                 depth += 1
             elif depth > 0:
                 depth -= name == "endif"
+            elif name in ("elseif", "elsif", "elifdef"):
+                message = f"'#{name}' is no directive, so the text after it is skipped too"
+                self.log.warning(Code.NON_PORTABLE, tokens[1].span, message).help("write #elif")
             elif name in ("elif", "else", "endif") and self._continue_conditional(
                 tokens[1], tokens[2:]
             ):
@@ -347,7 +353,8 @@ class Preprocessor(Expander):
     def _close_conditionals(self) -> None:
         if self._file.conditionals:
             span = self._file.conditionals[-1].span
-            self.log.fatal(Code.BAD_CONDITIONAL, span, "this conditional has no #endif")
+            message = "this conditional has no #endif"
+            self.log.fatal(Code.BAD_CONDITIONAL, span, message, "add one where its text ends")
 
     def _real_path(self) -> str:
         if not self._file.path:

@@ -44,6 +44,7 @@ class Expander:
         self.macros: dict[Atom, Macro] = {}
         self.token_count = 0
         self.pending: list[Token] = []  # read before the file, last first
+        self.in_arguments = False
         self._active: list[Macro] = []
         self._argument_depth = 0
         self._defined = pool.intern("defined")
@@ -143,6 +144,7 @@ class Expander:
                 arguments.clear()
             if len(arguments) != len(macro.parameters):
                 self._report_argument_count(macro, name, len(arguments))
+                name.atom.lost = True
                 return False
 
         replacement = self._substitute(macro, arguments, call, name.spaced)
@@ -166,7 +168,9 @@ class Expander:
         arguments.append(argument)
         depth = 0
         while True:
+            self.in_arguments = True
             token = self.next_unexpanded()
+            self.in_arguments = False
             if token.kind == END:
                 message = f"the call of macro '{name.text}' is never closed"
                 self.log.fatal(Code.MACRO_ARGUMENTS, name.span, message, "add the missing ')'")

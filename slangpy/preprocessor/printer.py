@@ -13,10 +13,10 @@ _DEEPEST_INDENT: Final = 80
 
 class Transcript:
     """`tokens` lacks the END. `directives` are those that the compiler proper needs, each with
-    the number of tokens that come before it. `keywords` are the words that are not names."""
+    the number of tokens that come before it. `keywords` holds the span of each keyword."""
 
     def __init__(
-        self, tokens: list[Token], directives: list[tuple[int, str]], keywords: set[str]
+        self, tokens: list[Token], directives: list[tuple[int, str]], keywords: set[Span]
     ) -> None:
         self.tokens = tokens
         self.directives = directives
@@ -96,7 +96,7 @@ def _place(span: Span, sources: SourceMap) -> str:
     return f"{file.name}:{line}:{column}"
 
 
-def _kind(token: Token, keywords: set[str]) -> str:
+def _kind(token: Token, keywords: set[Span]) -> str:
     if token.kind == NAME:
-        return "keyword" if token.text in keywords else "name"
+        return "keyword" if token.span in keywords else "name"
     return _KINDS.get(token.kind, "punctuation" if token.text in _PUNCTUATION else "operator")
