@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from slangpy.base.options import Options, Source
     from slangpy.compiler import Result, check, compile, link
     from slangpy.program.model import Instruction, Program
-    from slangpy.running import call, load_program, run
+    from slangpy.running import ProgramFormatError, RunError, Texture, call, load_program, run
 
 __version__ = "0.1.0"
 __all__ = [
@@ -15,8 +15,11 @@ __all__ = [
     "Instruction",
     "Options",
     "Program",
+    "ProgramFormatError",
     "Result",
+    "RunError",
     "Source",
+    "Texture",
     "call",
     "check",
     "compile",
@@ -30,7 +33,7 @@ _HOMES = {
     "base.options": ["Options", "Source"],
     "compiler": ["Result", "check", "compile", "link"],
     "program.model": ["Instruction", "Program"],
-    "running": ["call", "load_program", "run"],
+    "running": ["ProgramFormatError", "RunError", "Texture", "call", "load_program", "run"],
 }
 
 

@@ -5,14 +5,14 @@ import os
 
 def replace_file(path: str, data: bytes) -> None:
     """Give a file new content all at once, so that a failure leaves the old content whole."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        # A device or a pipe, such as /dev/stdout, cannot be replaced.
-        with open(path, "wb") as stream:
-            stream.write(data)
-        return
     target = os.path.realpath(path)
     draft = f"{target}.{os.getpid()}.tmp"
     try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A device or a pipe, such as /dev/stdout, cannot be replaced.
+            with open(path, "wb") as stream:
+                stream.write(data)
+            return
         with open(draft, "xb") as stream:
             stream.write(data)
         if os.path.lexists(target):
