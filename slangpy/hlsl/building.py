@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from slangpy.base.atoms import Atom
 from slangpy.base.source import Span
-from slangpy.hlsl.symbols import Declared, Names
+from slangpy.hlsl.symbols import Declared
 from slangpy.tree.operations import (
     NO_CHILDREN,
     Function,
@@ -88,24 +88,28 @@ def is_simple(operation: Operation) -> bool:
 
 
 class Steps:
-    """What has to be done before an expression gives its result."""
+    """What has to be done before an expression gives its result.
 
-    def __init__(self, names: Names, evaluate: Callable[[Operation], list[float]]) -> None:
-        self._names = names
+    In an intrinsic, a value is repeated and never held, so that its body stays one that constant
+    expressions can run. Nothing there has effects.
+    """
+
+    def __init__(self, evaluate: Callable[[Operation], list[float]], in_library: bool) -> None:
         self._evaluate = evaluate
+        self._in_library = in_library
         self._steps: list[Operation] = []
 
     def add(self, step: Operation) -> None:
         self._steps.append(step)
 
     def declare(self, type: Type, value: Operation | None, span: Span) -> Operation:
-        variable = temporary(self._names.fresh("temp"), type, span)
+        variable = temporary("temp", type, span)
         self.add(declaration(variable, value))
         return reference(variable, span)
 
     def hold(self, value: Operation) -> Operation:
         """The value in a form that may be used many times."""
-        if is_simple(value):
+        if self._in_library or is_simple(value):
             return value
         if value.is_constant:
             return constant(value.type, self._evaluate(value), value.span)

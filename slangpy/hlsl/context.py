@@ -65,7 +65,7 @@ class Context(Checker):
         self.shader_variables: dict[Symbol, list[Shader | None]] = {}
 
     def steps(self) -> Steps:
-        return Steps(self.names, self.evaluate)
+        return Steps(self.evaluate, self.in_library)
 
     def spend(self, components: int, span: Span) -> None:
         """Count the components that casts and initialisers spell out."""

@@ -129,7 +129,7 @@ def _compilation(context: Context, profile: Operation, call: Operation) -> Shade
 
 def is_uniform(parameter: Variable) -> bool:
     type = parameter.type
-    is_resource = type.has_sampler and family_of(type) != "stage"
+    is_resource = type.has_sampler and family_of(type) not in ("stage", "interface")
     return is_resource or "uniform" in declared(parameter).words
 
 

@@ -45,7 +45,7 @@ class Entry:
         self._inputs = Ports(context)
         self._outputs = Ports(context)
         self._uniforms: list[Declared] = []
-        self._locals: list[Operation] = []
+        self._locals: dict[Operation, Operation] = {}  # each argument, and its declaration
 
     def unit(self, stage: str) -> Unit:
         """`stage` may be empty, if nothing but the semantics tells it."""
@@ -55,17 +55,20 @@ class Entry:
         arguments = [self._argument(declared(parameter)) for parameter in function.parameters]
         call = invoke(function, span, arguments)
         if function.result is not VOID:
-            result = temporary(context.names.fresh("result"), function.result, span)
+            result = temporary("result", function.result, span)
             self._outputs.add("return", reference(result, span), function.semantic, [], True)
             call = declaration(result, call)
 
         stage = stage or self._stage_of_semantics()
         binder = Binder(context, stage, self._inputs, self._outputs)
-        statements = self._locals
+        statements = list(self._locals.values())
         for port in self._inputs.found:
             steps = context.steps()
             value = binder.read(port) or filled(port.type, 0.0, span)
-            statements.append(steps.finish(store(port.place, value, steps)))
+            if port.place in self._locals:
+                self._locals[port.place].children = [value]
+            else:
+                statements.append(steps.finish(store(port.place, value, steps)))
         statements += [call, *[binder.write(port) for port in self._outputs.found]]
         wrapper = Routine("main", VOID, [], span)
         wrapper.body = block(span, statements)
@@ -96,14 +99,11 @@ class Entry:
         if family_of(parameter.type) == "stage":
             message = f"'{self._shader.function.name}' is neither a vertex nor a pixel shader"
             context.log.fatal(Code.INEXPRESSIBLE, span, f"{message}: it takes a {parameter.type}")
-        name = parameter.name
-        if context.find(name, VARIABLE) is not None:
-            name = context.names.fresh(name)
         if is_uniform(parameter):
-            return reference(self._uniform(name, parameter), span)
-        variable = temporary(name, parameter.type, span)
-        self._locals.append(declaration(variable, None))
+            return reference(self._uniform(parameter), span)
+        variable = temporary(parameter.name, parameter.type, span)
         place = reference(variable, span)
+        self._locals[place] = declaration(variable, None)
         if parameter.storage is not Storage.OUT:
             is_read = parameter.first_read != NOWHERE
             self._inputs.add(parameter.name, place, parameter.semantic, parameter.words, is_read)
@@ -111,7 +111,10 @@ class Entry:
             self._outputs.add(parameter.name, place, parameter.semantic, parameter.words, True)
         return place
 
-    def _uniform(self, name: str, parameter: Declared) -> Declared:
+    def _uniform(self, parameter: Declared) -> Declared:
+        name = parameter.name
+        if self._context.find(name, VARIABLE) is not None:
+            name = self._context.names.fresh(name)
         uniform = Declared(name, parameter.type, Storage.UNIFORM, parameter.span)
         uniform.is_global = True
         uniform.first_read = parameter.span

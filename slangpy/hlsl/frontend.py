@@ -122,6 +122,7 @@ def _choose(
     log = context.log
     start = context.unit.start
     shaders = context.shaders
+    entries = (entry or "main").split(",")
     if wanted is not None:
         named = [technique for technique in techniques if technique.name == wanted]
         if not named:
@@ -129,11 +130,11 @@ def _choose(
             help = f"choose {either(names)}" if names else "the file has no techniques"
             log.fatal(Code.BAD_EFFECT, start, f"there is no technique named '{wanted}'", help)
         shaders = list(dict.fromkeys(named[0].shaders))
-        shaders = [shader for shader in shaders if entry in (None, shader.function.name)]
-    elif entry is not None or not shaders:
-        function = _function_named(context, entry or "main")
-        profiles = [shader.profile for shader in shaders if shader.function is function]
-        shaders = [Shader(function, profiles[0] if profiles and not stage else "", function.span)]
+        shaders = [shader for shader in shaders if not entry or shader.function.name in entries]
+    elif entry or not shaders:
+        # Files that are linked share one list of entry points, and each takes those that it has.
+        defined = [name for name in entries if context.find(name, FUNCTION) is not None]
+        shaders = [_entry_named(context, name, stage) for name in defined or entries]
     shaders = [
         s for s in shaders if not (stage and s.profile) or stage_of_profile(s.profile) == stage
     ]
@@ -150,12 +151,13 @@ def _choose(
     return shaders
 
 
-def _function_named(context: Context, name: str) -> Routine:
+def _entry_named(context: Context, name: str, stage: str) -> Shader:
     """Of overloads, the last that has a body."""
     symbol = context.find(name, FUNCTION)
     for function in reversed(symbol.functions if isinstance(symbol, Overloads) else []):
         if isinstance(function, Routine) and function.body is not None and not function.is_method:
-            return function
+            profiles = [shader.profile for shader in context.shaders if shader.function is function]
+            return Shader(function, profiles[0] if profiles and not stage else "", function.span)
     defined = [function.name for function in context.routines if function.body is not None]
     near = nearest(name, defined)
     help = "define it, or name another with --entry"

@@ -274,7 +274,7 @@ def _check_switch(context: Context, switch: Switch) -> Operation:
         is_labelled = isinstance(statement, Label)
     context.switches -= 1
     context.close_scope()
-    return build_switch(context, selector, arms)
+    return build_switch(selector, arms)
 
 
 def _check_label(context: Context, label: Label, arm: Arm, seen: set[float | None]) -> None:

@@ -11,7 +11,6 @@ A `continue` in there sets a flag and breaks, and is done after the loop.
 
 from slangpy.base.source import Span
 from slangpy.hlsl.building import apply, assignment, block, declaration, filled, temporary
-from slangpy.hlsl.context import Context
 from slangpy.hlsl.types import BOOL
 from slangpy.tree import primitives
 from slangpy.tree.operations import NO_CHILDREN, Kind, Operation, Storage, reference, typed
@@ -27,16 +26,16 @@ class Arm:
         self.statements: list[Operation] = []
 
 
-def build_switch(context: Context, selector: Operation, arms: list[Arm]) -> Operation:
+def build_switch(selector: Operation, arms: list[Arm]) -> Operation:
     span = selector.span
     out: list[Operation] = []
-    selector = _declare(context, "selector", selector, out)
+    selector = _declare("selector", selector, out)
     for arm in arms[:-1]:
         _hoist_declarations(arm, out)
     bodies = [_without_last_break(arm.statements) for arm in arms]
     is_chain = all([_ends_in_jump(arm.statements) for arm in arms[:-1]])
     if not is_chain or _jumps([s for body in bodies for s in body], Kind.BREAK):
-        _build_loop(context, selector, arms, out)
+        _build_loop(selector, arms, out)
         return block(span, out)
     chain = [block(arm.span, bodies[n]) for n, arm in enumerate(arms) if arm.is_default]
     for number in range(len(arms) - 1, -1, -1):
@@ -47,16 +46,14 @@ def build_switch(context: Context, selector: Operation, arms: list[Arm]) -> Oper
     return block(span, out + chain)
 
 
-def _build_loop(
-    context: Context, selector: Operation, arms: list[Arm], out: list[Operation]
-) -> None:
+def _build_loop(selector: Operation, arms: list[Arm], out: list[Operation]) -> None:
     span = selector.span
     no, yes = filled(BOOL, 0.0, span), filled(BOOL, 1.0, span)
-    entered = _declare(context, "entered", no, out)
+    entered = _declare("entered", no, out)
     after: list[Operation] = []
     continues = _jumps([s for arm in arms for s in arm.statements], Kind.CONTINUE)
     if continues:
-        flag = _declare(context, "continued", no, out)
+        flag = _declare("continued", no, out)
         after = [Operation(Kind.IF, span, [flag, Operation(Kind.CONTINUE, span, NO_CHILDREN)])]
         for jump in continues:
             jump.kind = Kind.BLOCK
@@ -75,8 +72,8 @@ def _build_loop(
     out += [Operation(Kind.DO, span, [block(span, body), no]), *after]
 
 
-def _declare(context: Context, stem: str, value: Operation, out: list[Operation]) -> Operation:
-    variable = temporary(context.names.fresh(stem), value.type, value.span)
+def _declare(name: str, value: Operation, out: list[Operation]) -> Operation:
+    variable = temporary(name, value.type, value.span)
     out.append(declaration(variable, value))
     return reference(variable, value.span)
 

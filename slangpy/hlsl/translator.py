@@ -110,12 +110,13 @@ class Translator:
         self.unit.globals += [use.variable for use in self.resources.combined]
 
     def _steps(self) -> Steps:
-        return Steps(self._names, self.evaluator.value)
+        return Steps(self.evaluator.value, self._in_library)
 
     # Variables.
 
     def variable(self, variable: Variable) -> Variable:
-        known = (self._globals if variable.is_global else self._frame.variables).get(variable)
+        copies = self._globals if variable.is_global else self._frame.variables
+        known = copies.get(variable)
         if known is not None:
             return known
         copy = Variable(variable.name, plain(variable.type), variable.storage, variable.span)
@@ -126,12 +127,12 @@ class Translator:
         copy.first_read = variable.first_read
         copy.first_write = variable.first_write
         copy.highest_index = variable.highest_index
-        (self._globals if variable.is_global else self._frame.variables)[variable] = copy
+        copies[variable] = copy
         if variable.storage is Storage.UNIFORM:
             self._store_uniform(variable, copy)
         elif variable.is_global and variable.initializer is not None:
             self._uninitialized.append(variable)
-        return copy
+        return copies[variable]
 
     def _store_uniform(self, variable: Variable, uniform: Variable) -> None:
         words = declared(variable).words
@@ -465,8 +466,6 @@ class Translator:
         start = loop.children[0]
         variables = [part.variable for part in start.children if part.variable is not None]
         if any([declared(variable).outlives_loop for variable in variables]):
-            for variable in variables:
-                self.variable(variable).name = self._names.fresh(variable.name)
             self._statements(start.children, out)
             loop = Operation(Kind.FOR, loop.span, [block(start.span, []), *loop.children[1:]])
         out.append(self._statement(loop))
