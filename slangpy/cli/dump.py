@@ -105,15 +105,17 @@ class _Dump:
             if kind == "preprocessed" or kind == "tokens":
                 self._add_tokens(source, options, log)
             else:
-                needs_entry = is_linked or kind in ("ir", "program", "cfg")
+                is_chosen = options.entry is not None or options.technique is not None
+                needs_entry = is_linked or is_chosen or kind in ("ir", "program", "cfg")
                 units += compiler.read_units([source], options, log, needs_entry)
         self._has_company |= len(units) > 1
         if kind == "tree" or kind == "scopes":
             for unit in units:
-                self._add(format_tree(unit, log) if kind == "tree" else format_scopes(unit, log))
+                page = format_tree(unit, log) if kind == "tree" else format_scopes(unit, log)
+                self._add(f"# {_title(unit, log)}\n{page}")
         elif kind == "callgraph" and not is_linked:
             for unit in units:
-                self._add(format_call_graph([unit], CallGraph(), title_of(self._task)))
+                self._add(format_call_graph([unit], CallGraph(), _title(unit, log)))
         elif units:
             stages = (
                 link_program(units, log) if is_linked else [link_stage([u], log) for u in units]
@@ -130,30 +132,39 @@ class _Dump:
             self._add(heading + format_preprocessed(transcript, log.sources))
 
     def _add_stages(self, stages: list[Stage], options: Options, log: Log) -> None:
+        titles = [_title(stage.units[0], log) for stage in stages]
         if self._kind == "callgraph":
-            for stage in stages:
-                self._add(format_call_graph(stage.units, stage, self._title(stage.name, "main")))
+            for stage, title in zip(stages, titles, strict=True):
+                self._add(format_call_graph(stage.units, stage, title))
         elif self._kind == "ir":
             from slangpy.program.generate import trace_ir
 
-            for stage in stages:
-                heading = printable(self._title(stage.name, stage.entry.name))
-                self._add(f"# {heading}\n{_format_passes(trace_ir(stage, options, log))}")
+            for stage, title in zip(stages, titles, strict=True):
+                self._add(f"# {title}\n{_format_passes(trace_ir(stage, options, log))}")
         else:
             lines = {file.name: file.written.split("\n") for file in log.sources.files}
-            for program in compiler.generate(stages, options, log, self._task.is_linked):
-                title = self._title(program.stage, program.entry)
+            programs = compiler.generate(stages, options, log, self._task.is_linked)
+            for program, title in zip(programs, titles, strict=True):
                 if self._kind == "cfg":
                     self._add(format_flow_graph(program, title))
                 else:
-                    self._add(f"# {printable(title)}\n{format_listing(program, lines)}")
+                    self._add(f"# {title}\n{format_listing(program, lines)}")
 
-    def _title(self, stage: str, entry: str) -> str:
-        named = "" if entry == "main" else f", entry point {entry}"
-        return f"{title_of(self._task)}, {STAGE_NAMES[stage]} stage{named}"
+
+def _title(unit: Unit, log: Log) -> str:
+    name = printable(log.sources.in_file(unit.start)[0].name)
+    if unit.reflection and "entry" not in unit.reflection:
+        return name  # a whole HLSL file, which is of no one stage
+    entry = str(unit.reflection.get("entry", unit.entry))
+    named = "" if entry == "main" else f", entry point {printable(entry)}"
+    return f"{name}, {STAGE_NAMES[unit.stage]} stage{named}"
 
 
 def _transcribe(source: Source, options: Options, log: Log) -> Transcript:
+    if language_of(source, options) == "hlsl":
+        from slangpy.hlsl.transcript import transcribe_hlsl
+
+        return transcribe_hlsl(source, options, log)
     from slangpy.glsl.transcript import transcribe_glsl
 
     return transcribe_glsl(source, stage_of(source, options), options, log)

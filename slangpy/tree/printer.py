@@ -4,7 +4,6 @@ from typing import Final
 
 from slangpy.base.floats import format_float
 from slangpy.base.log import Log
-from slangpy.base.options import STAGE_NAMES
 from slangpy.base.source import NOWHERE, Span
 from slangpy.base.text import plural, printable
 from slangpy.tree.constants import Evaluator
@@ -32,8 +31,6 @@ class _Page:
         self._sources = log.sources
         self._file = self._sources.in_file(unit.start)[0]
         self._rows: list[tuple[str, str]] = []
-        stage = STAGE_NAMES.get(unit.stage)
-        self._title = f"# {self._file.name}" + (f", {stage} stage" if stage else "")
 
     def add(self, span: Span, depth: int, text: str) -> None:
         place = ""
@@ -51,7 +48,7 @@ class _Page:
 
     def text(self) -> str:
         width = max([len(place) for place, _ in self._rows], default=0)
-        lines = [self._title] + [f"{place.ljust(width)}  {text}" for place, text in self._rows]
+        lines = [f"{place.ljust(width)}  {text}" for place, text in self._rows]
         return "".join([printable(line).rstrip() + "\n" for line in lines])
 
 

@@ -73,6 +73,15 @@ def spread(operation: Operation, rows: int) -> Operation:
     return construct(vector_of(operation.type.base, rows), [operation])
 
 
+def unspread(operand: Operation) -> Operation:
+    """The scalar that fills a vector, for where GLSL would spread it anyway."""
+    if operand.kind is Kind.CONSTRUCT and operand.type.is_vector:
+        only = operand.children[0]
+        if len(operand.children) == 1 and only.type.is_scalar:
+            return with_base(only, operand.type.base)
+    return operand
+
+
 def swizzle(vector: Operation, picks: list[int]) -> Operation:
     if picks == list(range(vector.type.rows)):
         return vector

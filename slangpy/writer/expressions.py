@@ -34,8 +34,6 @@ class Expressions:
         self.symbols = symbols
         self.rewriter = rewriter
         self.locals: dict[Variable, Name] = {}
-        # GLSL keeps no sampler in a variable, so each use of one repeats what it was given.
-        self.aliases: dict[Variable, Operation] = {}
         self.hoisted: list[str] = []  # declarations for the top of the function
         self.callees: list[Function] = []
 
@@ -100,14 +98,8 @@ class Expressions:
         name = self.locals.get(variable)
         if name is not None:
             return word(module.scopes.use(name))
-        if variable in self.aliases:
-            return self.write(self.aliases[variable])
         if variable.name.startswith("gl_Max") and not has_limit(variable.name, module.es):
             return self.literal(variable.type, variable.value or [], operation.span)
-        if variable.type.has_sampler and variable.storage is not Storage.UNIFORM:
-            if variable.initializer is not None and variable.is_global:
-                return self.write(variable.initializer)
-            module.refuse(operation.span, "way to choose a sampler while it runs")
         return word(self.symbols.variable(variable, operation.span))
 
     def _hoist(self, declaration: Operation) -> Text:
@@ -130,8 +122,6 @@ class Expressions:
             if is_computed and self.module.lacks_matrix(whole.type):
                 self.module.refuse(access.point, f"way to write to a '{whole.type}' by an index")
             access = whole
-        if access.variable in self.aliases:
-            self.module.refuse(target.point, "way to change a variable that holds a sampler")
         return self.write(target)
 
     def _operator(self, operation: Operation) -> Text:
@@ -142,9 +132,9 @@ class Expressions:
             return text.prefix(symbol, self.write(left))
         right = operation.children[1]
         if left.type is right.type:
-            right = _unspread(right)
+            right = build.unspread(right)
         if left.type is right.type:
-            left = _unspread(left)
+            left = build.unspread(left)
         return text.infix(self.write(left), symbol, self.write(right))
 
     def _update(self, update: Operation) -> Text:
@@ -156,7 +146,7 @@ class Expressions:
             return text.postfix(place, symbol * 2)
         if update.atom.text in ("++", "--"):
             return text.prefix(symbol * 2, place)
-        return text.assignment(place, symbol + "=", self.write(_unspread(operand)))
+        return text.assignment(place, symbol + "=", self.write(build.unspread(operand)))
 
     def _index(self, access: Operation) -> Text:
         whole, index = access.children
@@ -218,8 +208,6 @@ class Expressions:
             self._refuse_whole(operation, "use")
         if operation.kind is Kind.CONSTANT:
             return self.literal(type, operation.value, span)
-        if type.has_sampler:
-            self.module.refuse(span, "way to put a sampler into a struct or an array")
         arguments = operation.children
         if type.is_basic:
             arguments = [_as_base(argument, type.base) for argument in arguments]
@@ -276,15 +264,6 @@ def _as_base(argument: Operation, base: Base) -> Operation:
     if argument.kind is Kind.CONSTANT and argument.type is INT:
         return build.with_base(argument, base)
     return argument
-
-
-def _unspread(operand: Operation) -> Operation:
-    """An operator spreads a scalar by itself."""
-    if operand.kind is Kind.CONSTRUCT and operand.type.is_vector:
-        only = operand.children[0]
-        if len(operand.children) == 1 and only.type.is_scalar:
-            return build.with_base(only, operand.type.base)
-    return operand
 
 
 def _letters(swizzle: Operation) -> str:

@@ -10,7 +10,17 @@ from slangpy.tree import primitives as p
 from slangpy.tree.operations import Kind, Operation
 from slangpy.tree.primitives import Primitive, Shape
 from slangpy.tree.types import BOOL, FLOAT, Base, Type, element_of, vector_of
-from slangpy.writer.build import apply, builtin, construct, node, number, part, spread, with_base
+from slangpy.writer.build import (
+    apply,
+    builtin,
+    construct,
+    node,
+    number,
+    part,
+    spread,
+    unspread,
+    with_base,
+)
 from slangpy.writer.module import Module
 
 OPERATORS: Final = {
@@ -155,8 +165,8 @@ def _arithmetic(primitive: Primitive, type: Type, operands: list[Operation]) -> 
         return apply(p.MULTIPLY, type, [builtin("sign", type, operands), size])
     wide = [spread(operand, type.rows) for operand in operands]
     if primitive is p.LERP:
-        return builtin("mix", type, [wide[2], wide[1], first])
+        return builtin("mix", type, [wide[2], wide[1], unspread(first)])
     if primitive is p.MIN or primitive is p.MAX or primitive is p.MOD:
-        wide[1] = operands[1]
+        wide[1] = unspread(operands[1])
     result = FLOAT if primitive.shape is Shape.REDUCTION else type
     return builtin(_FUNCTIONS.get(primitive, primitive.name), result, wide)

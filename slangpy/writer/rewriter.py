@@ -32,7 +32,7 @@ from slangpy.writer.words import DESKTOP_FUNCTIONS, ES_FUNCTIONS, is_lookup
 
 # Intrinsics of HLSL that GLSL has too, when their operands are float scalars or vectors.
 _SHARED: Final = (
-    "acos asin atan ceil clamp degrees distance exp faceforward fwidth length log radians reflect "
+    "acos asin atan ceil clamp degrees distance exp fwidth length log radians reflect "
     "refract step tan"
 )
 _IN_GLSL: Final = {"atan2": "atan", **{name: name for name in _SHARED.split()}}
@@ -238,7 +238,11 @@ class Rewriter:
                     return call
         if value.kind in (Kind.AND, Kind.OR, Kind.SELECT) or len(used) > len(call.children) + 1:
             return call
-        return _substitute(value, dict(zip(function.parameters, call.children, strict=True)), call)
+        given = dict(zip(function.parameters, call.children, strict=True))
+        value = _substitute(value, given, call)
+        # If a helper is needed after all, the built-in has the better name.
+        is_texture = value.primitive is not None and value.primitive.shape is Shape.TEXTURE
+        return call if is_texture and repeats_coordinates(self._module, value) else value
 
 
 def is_native(module: Module, function: Function) -> bool:

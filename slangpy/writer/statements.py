@@ -39,7 +39,6 @@ class Statements:
         self._depth = 1
         self._function: Function | None = None
         self._ending: list[Operation] = []
-        self._sampler_depths: dict[Variable, int] = {}
 
     def function(self, function: Function, ending: list[Operation]) -> tuple[str, list[str]]:
         """The list of parameters, and the body. `ending` is done on every way out."""
@@ -76,6 +75,7 @@ class Statements:
         return self.expressions.write(expression).flat()
 
     def _statements(self, body: Operation) -> None:
+        body = _unwrapped(body)
         for statement in body.children if body.kind is Kind.BLOCK else [body]:
             self._statement(statement)
 
@@ -139,10 +139,8 @@ class Statements:
         if value is not None:
             value = self._peeled(value)
         if variable.type.has_sampler:
-            self._sampler_depths[variable] = self._depth
-            if value is not None:
-                self._alias(variable, value)
-        elif value is not None and self._module.lacks_value(variable.type):
+            self._module.refuse(variable.span, "way to keep a sampler in a variable")
+        if value is not None and self._module.lacks_value(variable.type):
             self._line(self._introduce(variable) + ";")
             self._copy(reference(variable, variable.span), value)
         else:
@@ -156,21 +154,11 @@ class Statements:
             declaration = "const " + declaration
         return text.assignment(text.word(declaration), "=", self.expressions.write(value)).flat()
 
-    def _alias(self, variable: Variable, value: Operation) -> None:
-        aliases = self.expressions.aliases
-        fixed = _resolved(value, aliases)
-        if fixed is None:
-            self._module.refuse(value.point, "way to choose a sampler while it runs")
-        aliases[variable] = fixed or value
-
     def _assign(self, assignment: Operation) -> None:
         target, value = assignment.children
         if _is_fixed(target):
             value = self._peeled(value)
-        variable = target.variable
-        if variable is not None and self._sampler_depths.get(variable) == self._depth:
-            self._alias(variable, value)
-        elif self._module.lacks_value(target.type) and self._module.is_pure(target):
+        if self._module.lacks_value(target.type) and self._module.is_pure(target):
             self._copy(target, value if _is_settled(value) else self._held(value))
         else:
             self._line(self._text(build.like(assignment, [target, value], assignment.point)) + ";")
@@ -233,9 +221,7 @@ class Statements:
             self._nested(f"{keyword} ({self._text(parts[0])}) {{", parts[1])
             if len(parts) == 2:
                 break
-            statement = parts[2]
-            while statement.kind is Kind.BLOCK and len(statement.children) == 1:
-                statement = statement.children[0]
+            statement = _unwrapped(parts[2])
             if statement.kind is not Kind.IF:
                 self._nested("} else {", statement)
                 break
@@ -262,8 +248,7 @@ class Statements:
         elif first is not None:
             opening = self._text(first)
         test = self._text(condition)
-        while step.kind is Kind.BLOCK and len(step.children) == 1:
-            step = step.children[0]
+        step = _unwrapped(step)
         closing = "" if step.kind is Kind.BLOCK and not step.children else " " + self._text(step)
         header = f"for ({opening}; {test};{closing})" if opening or closing else f"while ({test})"
         self._nested(header + " {", body, False)
@@ -274,7 +259,13 @@ class Statements:
         variable = start.variable
         type = start.type if variable is None else variable.type
         is_statement = start.kind.value >= Kind.BLOCK.value and start.kind is not Kind.DECLARE
-        return not (is_statement or type.has_sampler or self._module.lacks_value(type))
+        return not (is_statement or self._module.lacks_value(type))
+
+
+def _unwrapped(statement: Operation) -> Operation:
+    while statement.kind is Kind.BLOCK and len(statement.children) == 1:
+        statement = statement.children[0]
+    return statement
 
 
 def _declares(statement: Operation) -> bool:
@@ -293,16 +284,6 @@ def _is_fixed(access: Operation) -> bool:
 def _is_settled(value: Operation) -> bool:
     """Whether writing a part of the target cannot change a later part of the value."""
     return value.is_constant or value.kind is Kind.CALL or root_of(value).kind is Kind.VARIABLE
-
-
-def _resolved(value: Operation, aliases: dict[Variable, Operation]) -> Operation | None:
-    """A sampler in terms of uniforms and parameters, which never change."""
-    if not _is_fixed(value):
-        return None
-    if value.variable is not None:
-        return aliases.get(value.variable, value)
-    whole = _resolved(value.children[0], aliases) or value.children[0]
-    return build.like(value, [whole, *value.children[1:]], value.span)
 
 
 def _copying_loop(target: Operation, value: Operation, type: ArrayType) -> Operation:

@@ -122,3 +122,37 @@ def test_one_bad_file_stops_no_other(slangc, kind):
 def test_only_the_back_ends_kinds_need_an_entry_point(slangc):
     codes = [slangc(f"dump {kind} a.frag", {"a.frag": "void f() {}"}).code for kind in KINDS]
     assert codes == [0, 0, 0, 0, 1, 1, 0, 1]
+
+
+EFFECT = """#pragma pack_matrix(row_major)
+#define ONE 1.#INF
+float4x3 m;
+float4 vs(float4 sample : POSITION) : POSITION { return mul(sample, m).xyzz; }
+float4 ps(sample float4 c : COLOR) : COLOR { return min(ONE, 2.xxxx); }
+technique t { pass { VertexShader = compile vs_2_0 vs(); PixelShader = compile ps_2_0 ps(); } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown"),
+    [
+        ("tokens", r"4:18 +name +sample\n(.*\n)*.*5:11 +keyword +sample\n"),
+        ("tree", r"^# a.fx\n(.*\n)*.* function vec4 vs\(vec4\)"),
+        ("tree --entry ps", r"^# a.fx, fragment stage, entry point ps\n"),
+        ("scopes", "'m': uniform float4x3 m"),
+        ("callgraph", r'label="vec4 ps\(vec4\)"'),
+        ("ir", "entry point vs\n(.*\n)*.*entry point ps\n"),
+        ("program", "# a.fx:4: float4 vs"),
+        ("cfg", 'digraph "a.fx, fragment stage, entry point ps"'),
+    ],
+)
+def test_hlsl(slangc, kind, shown):
+    run = slangc(f"dump {kind} a.fx", {"a.fx": EFFECT})
+    assert run.code == 0, run.err
+    assert re.search(shown, run.out), run.out
+
+
+def test_preprocessed_hlsl_compiles_to_the_same_programs(slangc):
+    text = slangc("dump preprocessed a.fx", {"a.fx": EFFECT}).out
+    again = slangc("compile b.fx", {"b.fx": text}).out
+    assert again.replace("b.fx", "a.fx") == slangc("compile a.fx").out != ""

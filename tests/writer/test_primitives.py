@@ -32,7 +32,8 @@ def text_of(make, es, source=""):
 
     whole = Source(f"{source} void main() {{ gl_FragColor = vec4(0.0); }}", "a.frag")
     result = compiler.attempt([whole], Options(std=120), steps)
-    return texts[0] if result.ok else result.diagnostics[-1].message
+    assert result.ok, result.diagnostics
+    return texts[0]
 
 
 def declare(name, value):
@@ -152,23 +153,12 @@ def test_arrays_of_arrays(accepted, es):
         (p.TXD, "2D", "texture2DGradARB(s, u.xy, vec2(u), vec2(u))"),
     ],
 )
-def test_lookups_through_a_local_sampler(accepted, primitive, sampler, expected):
+def test_lookups(accepted, primitive, sampler, expected):
     def make(names):
-        statement, local = declare("local", names["s"])
-        operands = [local] + [names["u"]] * (primitive.arity - 1)
-        return [statement, paint(names, apply(primitive, VEC4, operands))]
+        operands = [names["s"]] + [names["u"]] * (primitive.arity - 1)
+        return [paint(names, apply(primitive, VEC4, operands))]
 
     source = (
         f"#extension GL_EXT_texture_array : enable\nuniform sampler{sampler} s; uniform vec4 u;"
     )
     assert f"{{\n    gl_FragColor = {expected};" in accepted(text_of(make, False, source))
-
-
-def test_a_sampler_that_depends_on_the_path_is_refused():
-    def make(names):
-        statement, local = declare("local", names["s"])
-        choice = node(Kind.IF, VOID, [names["b"], assign(local.variable, names["t"])])
-        return [statement, choice, paint(names, apply(p.TEX, VEC4, [local, number(0.0, VEC4)]))]
-
-    message = text_of(make, False, "uniform sampler2D s, t; uniform bool b;")
-    assert message == "GLSL 1.20 has no way to change a variable that holds a sampler"
