@@ -1,5 +1,6 @@
 import pytest
 
+import slangpy
 from slangpy.base.options import Options
 from tools.random_programs.generator import generate
 from tools.random_programs.nodes import indented, shrink
@@ -30,6 +31,11 @@ def test_mesa_draws_the_same_from_our_arb(compare, seed, stage):
 def test_a_wrong_program_is_noticed(compare):
     sabotage = Options(defines=("floor(x)=(x)",))
     assert compare.judge(generate(0, "frag"), [sabotage]).kind == "differs"
+
+
+def test_some_programs_need_subroutines():
+    text = indented(generate(18, "frag").root)
+    assert "CAL" in slangpy.compile(text, Options(stage="frag")).programs[0].text
 
 
 def test_a_seed_always_gives_the_same_program():

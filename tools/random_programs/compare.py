@@ -34,8 +34,9 @@ def judge(shader: Shader, settings: list[Options]) -> Verdict:
     """The first failure under any of the settings. With emit="arb", Mesa runs our program too."""
     text = indented(shader.root)
     texts = (None, text) if shader.stage == FRAGMENT else (text, _SHOW_COLOR)
+    lighter = [text and text.replace("\n", "\n#define NO_BALLAST\n", 1) for text in texts]
     try:
-        expected = _draw_on_mesa(mesa.Glsl(*texts), shader)
+        expected = _draw_on_mesa(mesa.Glsl(lighter[0], lighter[1]), shader)
     except mesa.MesaError as refusal:
         return Verdict(INVALID, str(refusal))
     sources = [

@@ -42,6 +42,21 @@ _PROLOGUE: Final = (
     "sum = vec4(0.0);\n"
 )
 _NOTE: Final = "void note(vec4 v) { sum = mod(sum.yzwx * 3.0 + v, 256.0); }\n"
+# The ballast never runs. It takes us past the inlining budget, and is hidden from Mesa, which
+# would inline it all and take minutes.
+_CHAIN_START: Final = """\
+#ifndef NO_BALLAST
+void ballast0(inout vec4 a) { TOP(a, 1.0); TOP(a, 2.0); TOP(a, 3.0); TOP(a, 4.0); }
+void ballast1(inout vec4 a) { ballast0(a); ballast0(a); ballast0(a); ballast0(a); }
+#endif
+void chain() {
+vec4 a = position.xyyx;
+#ifndef NO_BALLAST
+if (position.x < 0.0) ballast1(a);
+#endif
+note(vec4(TOP(a, u.x)));
+}
+"""
 
 
 class Shader(NamedTuple):
@@ -177,8 +192,7 @@ class _Generator(Effects):
                 body += [removable("note(a + b);\n"), self._exit()]
             header = f"float chain{level}(inout vec4 a, float b)"
             nodes.append(removable(header + " {\n$}\n", joined(body)))
-        start = f"void chain() {{ vec4 a = position.xyyx; note(vec4(chain{level}(a, u.x))); }}\n"
-        return [*nodes, removable(start)]
+        return [*nodes, removable(_CHAIN_START.replace("TOP", f"chain{level}"))]
 
     def _main(self, has_chain: bool) -> Node:
         if self._stage == FRAGMENT:
