@@ -27,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--format", choices=("text", "json", "junit"), default="text", help="the report's form")
     add("-o", dest="output", metavar="FILE", help="write the report here, and print the table")
     add("-v", dest="verbose", action="store_true", help="give the reason for each skip too")
+    add("--round-trip", action="store_true", help="run the shaders that --emit glsl writes")
     add_optimize_option(parser)
     add_jobs_option(parser)
 
@@ -42,7 +43,7 @@ def run(arguments: Namespace) -> int:
     verdicts: list[Verdict] = []
     lines: list[str] = []
     try:
-        work = partial(_run_guarded, arguments.optimize)
+        work = partial(_run_guarded, arguments.optimize, arguments.round_trip)
         with closing(ordered_map(work, files, jobs, "test")) as outcomes:
             for verdict in map(Verdict._make, outcomes):
                 verdicts.append(verdict)
@@ -83,11 +84,11 @@ def _find_files(paths: list[str]) -> list[str]:
     return files
 
 
-def _run_guarded(optimize: int, path: str) -> tuple[str, ...]:
+def _run_guarded(optimize: int, round_trip: bool, path: str) -> tuple[str, ...]:
     """A bug that one test meets fails that test, and the others still run."""
     from slangpy.conformance.suite import run_test
 
     try:
-        return tuple(run_test(path, optimize))
+        return tuple(run_test(path, optimize, round_trip))
     except Exception as failure:
         return path, FAIL, " ".join(describe_bug(failure).split("\n")[:2])

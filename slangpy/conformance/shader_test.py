@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from slangpy import compiler
-from slangpy.base.options import Options
+from slangpy.base.options import Options, Source
 from slangpy.conformance.commands import parse_command
 from slangpy.conformance.compile_test import first_error
 from slangpy.conformance.context import Context
@@ -16,9 +16,13 @@ from slangpy.program.model import Program
 
 
 def run_shader_test(text: str, options: Options) -> None:
+    """If the options ask for GLSL, the programs that run are compiled from that text."""
     script = Script(text)
     actions = [parse_command(line) for line in script.commands]
-    context = Context(script, _link(script, options))
+    programs = _link(script, options)
+    if programs and options.emit == "glsl":
+        programs = _link_written(programs, options)
+    context = Context(script, programs)
     for line, action in zip(script.commands, actions, strict=True):
         try:
             with np.errstate(all="ignore"):
@@ -45,6 +49,15 @@ def _link(script: Script, options: Options) -> Sequence[Program]:
     if refusal is None:
         raise _refused(script, result, "link")
     return []
+
+
+def _link_written(programs: Sequence[Program], options: Options) -> Sequence[Program]:
+    sources = [Source(program.text, f"written.{program.stage}") for program in programs]
+    result = compiler.link(sources, options._replace(emit="listing"))
+    if not result.ok:
+        error = first_error(result)
+        raise Failure(f"the written GLSL is refused: {error.file}:{error.line}: {error.message}")
+    return result.programs
 
 
 def _refused(script: Script, result: compiler.Result, work: str) -> Failure:

@@ -62,21 +62,21 @@ def area_of(path: str) -> str:
     return f"{area} {'execution' if path.endswith(_SHADER_TEST) else 'compile'}"
 
 
-def run_test(path: str, optimize: int = 1) -> Verdict:
+def run_test(path: str, optimize: int = 1, round_trip: bool = False) -> Verdict:
     try:
-        return run_text(read_text(path), path, optimize)
+        return run_text(read_text(path), path, optimize, round_trip)
     except OSError as failure:
         return Verdict(path, FAIL, f"cannot be read: {failure.strerror}")
 
 
-def run_text(text: str, name: str, optimize: int = 1) -> Verdict:
+def run_text(text: str, name: str, optimize: int = 1, round_trip: bool = False) -> Verdict:
     options = Options(optimize=optimize, language="glsl", warnings=False)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
         if len(text) > limits.SOURCE_BYTES:
             raise Failure(f"the file is larger than {limits.SOURCE_BYTES} bytes")
         if name.endswith(_SHADER_TEST):
-            run_shader_test(text, options)
+            run_shader_test(text, options._replace(emit="glsl") if round_trip else options)
         else:
             run_compile_test(text, name, options)
     except Unsupported as reason:

@@ -193,3 +193,12 @@ def test_a_damaged_file_still_gets_a_verdict(text, place, word):
     words[-1 - place % len(words)] = word
     status, reason = script(" ".join(words))
     assert (status == "pass") == (reason == "")
+
+
+def test_a_round_trip_runs_the_written_text():
+    """GLSL 1.10 lets a uniform be called `flat`, and the writer renames it."""
+    text = TINTED + "probe rgb 3 7 0.2 0.4 0.6"
+    assert run_text(text, "a.shader_test", round_trip=True).status == "pass"
+    renamed = text.replace("tint", "flat")
+    assert run_text(renamed, "a.shader_test").status == "pass"
+    assert run_text(renamed, "a.shader_test", round_trip=True).status == "fail"
