@@ -7,15 +7,15 @@ from typing import Any, Final
 
 import numpy as np
 
+from slangpy.base import limits
 from slangpy.base.options import FRAGMENT, Options, stage_of_name
 from slangpy.base.render import render
 from slangpy.compiler import Input, compile_function
-from slangpy.machine import limits
 from slangpy.machine.arrays import run_on_arrays
 from slangpy.machine.binding import bind
+from slangpy.machine.errors import RunError
 from slangpy.machine.glstate import GLState
 from slangpy.machine.lanes import Array
-from slangpy.machine.limits import RunError
 from slangpy.machine.shader import Shader
 from slangpy.machine.texture import Texture
 from slangpy.machine.values import axes_of, nest, numbers, path_of

@@ -15,6 +15,12 @@ IR_NODES: Final = 1_000_000
 ERRORS_SHOWN: Final = 50
 WARNINGS_SHOWN: Final = 200
 
+# What one run may ask of the machine.
+STEPS: Final = 1_000_000  # instructions executed by one batch of vertices or pixels
+LOOKUP_STEPS: Final = 25  # what a texture lookup or noise counts for, since it takes that long
+IMAGE_SIDE: Final = 4096  # of the window or a texture
+TEXELS: Final = IMAGE_SIDE * IMAGE_SIDE
+
 # What the gl_Max* constants report and the linker enforces.
 VERTEX_ATTRIBUTES: Final = 16
 VARYING_FLOATS: Final = 128

@@ -13,11 +13,11 @@ from slangpy.cli.arguments import UsageError, did_you_mean
 from slangpy.cli.pictures import read_texture, write_png
 from slangpy.cli.run import numbers
 from slangpy.machine.binding import bind
+from slangpy.machine.errors import RunError
 from slangpy.machine.fixed import fixed_fragment_program, fixed_vertex_program
 from slangpy.machine.framebuffer import Framebuffer
 from slangpy.machine.glstate import GLState
 from slangpy.machine.lanes import Array
-from slangpy.machine.limits import RunError
 from slangpy.machine.pipeline import Pipeline, Settings, Watch
 from slangpy.machine.scene import Scene, checkerboard, uses_normals
 from slangpy.machine.shader import Shader

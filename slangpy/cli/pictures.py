@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image
 
 from slangpy.base.files import replace_file
+from slangpy.base.limits import IMAGE_SIDE, TEXELS
 from slangpy.cli.arguments import UsageError
 from slangpy.machine.framebuffer import to_bytes
 from slangpy.machine.lanes import Array
-from slangpy.machine.limits import IMAGE_SIDE, TEXELS
 
 
 def read_texture(path: str, target: str) -> Array:

@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Final
 
+from slangpy.base import limits
 from slangpy.base.options import STAGE_NAMES, Source, validate
 from slangpy.base.render import render, wants_color
 from slangpy.base.source import SourceFile, read_text
@@ -19,7 +20,7 @@ from slangpy.cli.arguments import (
 )
 from slangpy.cli.inputs import read_source
 from slangpy.cli.startup import quick_imports
-from slangpy.machine import limits
+from slangpy.machine.errors import RunError
 from slangpy.program.model import Program
 
 USAGE: Final = "slangc run [options] FILE... [-o PNG] [--pixel X,Y] [--trace X,Y]"
@@ -99,7 +100,7 @@ def run(arguments: Namespace) -> int:
 
     try:
         draw(programs, arguments, sources.line)
-    except limits.RunError as failure:
+    except RunError as failure:
         _report(str(failure))
         return 1
     return 0

@@ -5,10 +5,10 @@ from typing import Any, Final, TypeAlias
 
 import numpy as np
 
+from slangpy.base.limits import IMAGE_SIDE, TEXELS
 from slangpy.conformance.verdicts import Failure
 from slangpy.machine.framebuffer import to_bytes
 from slangpy.machine.lanes import Array
-from slangpy.machine.limits import IMAGE_SIDE, TEXELS
 
 Description: TypeAlias = dict[str, Any]
 

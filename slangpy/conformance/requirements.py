@@ -7,7 +7,6 @@ from typing import Final
 from slangpy.base import limits
 from slangpy.conformance.verdicts import Failure, Unsupported
 from slangpy.glsl.dialects import EXTENSIONS
-from slangpy.machine.limits import IMAGE_SIDE
 
 ES: Final = 100
 _DESKTOP: Final = (110, 120)
@@ -42,7 +41,7 @@ _MAXIMUMS: Final = {
     "GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS": limits.TEXTURE_IMAGE_UNITS,
     "GL_MAX_DRAW_BUFFERS": limits.DRAW_BUFFERS,
     "GL_MAX_CLIP_PLANES": limits.CLIP_PLANES,
-    "GL_MAX_TEXTURE_SIZE": IMAGE_SIDE,
+    "GL_MAX_TEXTURE_SIZE": limits.IMAGE_SIDE,
 }
 # Ways to set up the window or the process that make no difference here.
 _HINTS: Final = ("depthbuffer", "rlimit")
@@ -88,8 +87,10 @@ class Requirements:
             if not re.fullmatch(r"SIZE [1-9][0-9]{0,8} [1-9][0-9]{0,8}", text):
                 raise Failure("SIZE takes a width and a height", line)
             self.size = (int(words[1]), int(words[2]))
-            if max(self.size) > IMAGE_SIDE:
-                raise Unsupported(f"requires a window of more than {IMAGE_SIDE} pixels a side")
+            if max(self.size) > limits.IMAGE_SIDE:
+                raise Unsupported(
+                    f"requires a window of more than {limits.IMAGE_SIDE} pixels a side"
+                )
         elif len(words) == 1 and text.startswith(("GL_", "!GL_")):
             require_extension(text)
         elif words[0] not in _HINTS:

@@ -11,7 +11,7 @@ from slangpy.conformance.compile_test import first_error
 from slangpy.conformance.context import Context
 from slangpy.conformance.script import Script
 from slangpy.conformance.verdicts import Failure
-from slangpy.machine.limits import RunError
+from slangpy.machine.errors import RunError
 from slangpy.program.model import Program
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from slangpy.machine.errors import RunError
 from slangpy.machine.executor import execute_all
 from slangpy.machine.lanes import ONE, ZERO, Array, Value, Vector
-from slangpy.machine.limits import RunError
 from slangpy.machine.shader import Shader
 from slangpy.machine.values import axes_of, convert, find, shape_of, typed
 from slangpy.program.model import Slot

@@ -14,8 +14,8 @@ from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 
+from slangpy.machine.errors import RunError
 from slangpy.machine.lanes import ZERO, Mask, Value, Vector, both, either, mask_of, part_of, without
-from slangpy.machine.limits import RunError
 from slangpy.machine.registers import Registers
 from slangpy.machine.shader import Shader
 from slangpy.program.model import INPUT, OUTPUT, Instruction

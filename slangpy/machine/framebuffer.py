@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from slangpy.machine import limits
+from slangpy.base import limits
+from slangpy.machine.errors import RunError
 from slangpy.machine.lanes import Array, Mask, Value, Vector, clamp
 
 
@@ -13,7 +14,7 @@ class Framebuffer:
 
     def __init__(self, width: int, height: int, buffers: int = 1) -> None:
         if not (0 < width <= limits.IMAGE_SIDE and 0 < height <= limits.IMAGE_SIDE):
-            raise limits.RunError(f"a window is 1 to {limits.IMAGE_SIDE} pixels wide and high")
+            raise RunError(f"a window is 1 to {limits.IMAGE_SIDE} pixels wide and high")
         self.width = width
         self.height = height
         self.nowhere = width * height

@@ -13,8 +13,8 @@ from typing import Final
 import numpy as np
 
 from slangpy.base import limits
+from slangpy.machine.errors import RunError
 from slangpy.machine.lanes import Array
-from slangpy.machine.limits import RunError
 from slangpy.program.state import state_binding
 
 _BLACK: Final = (0, 0, 0, 1)

@@ -5,7 +5,9 @@ from typing import Final, TypeAlias
 
 import numpy as np
 
-from slangpy.machine import arithmetic, limits
+from slangpy.base import limits
+from slangpy.machine import arithmetic
+from slangpy.machine.errors import RunError
 from slangpy.machine.glstate import GLState
 from slangpy.machine.lanes import ONE, ZERO, Array, Vector, clamp
 from slangpy.machine.registers import Layout, Reader, Registers
@@ -51,7 +53,7 @@ class Shader:
         type = self.uniform_types[name]
         columns, rows = shape_of(type)
         if len(values) != columns * rows:
-            raise limits.RunError(
+            raise RunError(
                 f"'{name}' is a {type}, which takes {columns * rows} values, not {len(values)}"
             )
         for column, part in enumerate(convert(values, type, name).reshape(columns, rows)):

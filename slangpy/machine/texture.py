@@ -6,8 +6,8 @@ from typing import Any, Final
 
 import numpy as np
 
+from slangpy.machine.errors import RunError
 from slangpy.machine.lanes import Array, Value
-from slangpy.machine.limits import RunError
 
 # The axes of each target that are filtered. An array or a cube has one more, of layers or faces.
 DIMENSIONS: Final = {"1D": 1, "2D": 2, "3D": 3, "CUBE": 2, "RECT": 2, "1D_ARRAY": 1, "2D_ARRAY": 2}

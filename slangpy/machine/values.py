@@ -12,8 +12,8 @@ from typing import Any, Final
 
 import numpy as np
 
+from slangpy.machine.errors import RunError
 from slangpy.machine.lanes import Array, Value
-from slangpy.machine.limits import RunError
 
 _STEP: Final = re.compile(r"\[(\d{1,9})\]|\.?([^.\[]+)")
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from slangpy.machine.limits import RunError
+from slangpy.machine.errors import RunError
 
 ROWS, COLUMNS = np.mgrid[0:3, 0:5]
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from slangpy.machine.errors import RunError
 from slangpy.machine.glstate import GLState, frustum
-from slangpy.machine.limits import RunError
 from slangpy.program.state import _BINDINGS, state_binding
 
 MODELVIEW = np.array([[2, 1, 0, 5], [0, 2, 0, 6], [0, 0, 4, 7], [0, 0, 0, 1.0]])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from slangpy.machine.limits import RunError
+from slangpy.machine.errors import RunError
 from slangpy.machine.texture import Texture
 
 RAMP = np.array([10.0, 20, 30, 40])

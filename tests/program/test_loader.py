@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from slangpy.machine.errors import RunError
 from slangpy.machine.executor import execute
 from slangpy.machine.glstate import GLState
-from slangpy.machine.limits import RunError
 from slangpy.machine.shader import Shader
 from slangpy.program.listing import format_listing
 from slangpy.program.loader import ProgramFormatError, parse_json, programs_from_json
