@@ -29,7 +29,8 @@ from slangpy.lint.outputs import lint_program
 from slangpy.program.model import Program
 from slangpy.tree.unit import Unit
 
-_OBJECTS_BETWEEN_COLLECTIONS: Final = 100_000
+# Few enough that they are still in the processor's cache.
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 4_000
 
 
 class Group:
@@ -49,11 +50,10 @@ def perform_group(request: Request, group: Group) -> list[Outcome]:
     if os.getpid() != request.parent:
         # Ctrl-C ends the parent before it can end its workers.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    outcomes = with_deep_stack(lambda: [_perform(request, task) for task in group.tasks])
     # The collector is off. Between files, all that is young is garbage or lives for good.
     if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
         gc.collect(0)
-    return outcomes
+    return with_deep_stack(lambda: [_perform(request, task) for task in group.tasks])
 
 
 def without_result(request: Request, task: Task, status: str, failure: str) -> Outcome:

@@ -18,7 +18,7 @@ from slangpy.tree.primitives import ABS, NEGATE, Primitive, evaluate
 Rewrite: TypeAlias = Callable[["Builder", Lanes, Lanes, Lanes], Lanes | None]
 
 _NO_LANES: Final[Lanes] = []
-_KEY_BITS: Final = 27
+_KEY_BITS: Final = 28
 _TEXTURE_COST: Final = 8
 
 
@@ -229,10 +229,11 @@ def _key(primitive: Primitive, a: Lane, b: Lane, c: Lane) -> int:
     second = b.key
     if primitive.commutes and first > second:
         first, second = second, first
-    key = first << _KEY_BITS | second
+    # The low bits pick a dictionary's slot, so they are the sum of all that varies.
+    key = primitive.number << _KEY_BITS | first
     if primitive.arity == 3:
-        key = key << _KEY_BITS | c.key
-    return key << 6 | primitive.number
+        return (key << _KEY_BITS | second) << _KEY_BITS | first + second + c.key
+    return key << _KEY_BITS | first + second
 
 
 def _outermost_home(block: Block, operands: list[Lanes]) -> Block:

@@ -57,8 +57,12 @@ class Channel:
         root = self
         while root.merged is not None:
             root = root.merged
-        if self.merged is not None:
-            self.merged = root
+        # Shorten the whole path, or a long chain of merges would be walked again and again.
+        channel = self
+        while channel.merged is not None:
+            following = channel.merged
+            channel.merged = root
+            channel = following
         return root
 
 
