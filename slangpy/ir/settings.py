@@ -26,12 +26,10 @@ class Settings(NamedTuple):
     merge: bool = True
 
 
-UNOPTIMIZED: Final = {
-    "flatten_cost": -1,
-    "unroll_cost": -1,
-    "indexing_unroll_cost": -1,
-    "hoists": 0,
-}
+# Whether a loop is unrolled depends on all of its body, and decides what is folded. Folding can
+# round otherwise than the machine, so a stage with an invariant output unrolls nothing by choice.
+NO_UNROLLING: Final = {"unroll_cost": -1, "indexing_unroll_cost": -1}
+UNOPTIMIZED: Final = {**NO_UNROLLING, "flatten_cost": -1, "hoists": 0}
 
 # What -O2 tries, in turn.
 ALTERNATIVES: Final[list[dict[str, int]]] = [

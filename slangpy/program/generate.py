@@ -9,7 +9,7 @@ from slangpy.base.source import Span, make_span
 from slangpy.ir.lower import Wanted, lower
 from slangpy.ir.nodes import Module
 from slangpy.ir.pipeline import passes_for
-from slangpy.ir.settings import ALTERNATIVES, UNOPTIMIZED, Settings, changed
+from slangpy.ir.settings import ALTERNATIVES, NO_UNROLLING, UNOPTIMIZED, Settings, changed
 from slangpy.linker.stage import Stage
 from slangpy.program.assembly.assemble import assemble
 from slangpy.program.listing import format_listing
@@ -58,6 +58,8 @@ def _settings(stage: Stage, options: Options) -> Settings:
     optimize = options.optimize > 0 and all([unit.optimize for unit in stage.units])
     outputs = [v for v in stage.globals.values() if v.storage is Storage.OUTPUT]
     settings = Settings(optimize, flat, any([variable.invariant for variable in outputs]))
+    if settings.invariant:
+        settings = changed(settings, NO_UNROLLING)
     return settings if optimize else changed(settings, UNOPTIMIZED)
 
 
@@ -66,7 +68,7 @@ def _best_program(
 ) -> tuple[Module, Program]:
     settings = _settings(stage, options)
     best = _build(stage, settings, wanted, log)
-    if options.optimize == 2 and settings.optimize:
+    if options.optimize == 2 and settings.optimize and not settings.invariant:
         # A greedy search: each change of the settings is kept if it shortens the program.
         length = _length(best, log)
         for changes in ALTERNATIVES if length < _LONGEST_SEARCHED else []:
