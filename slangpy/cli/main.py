@@ -12,7 +12,7 @@ from typing import Final
 import slangpy
 from slangpy.base.text import printable
 from slangpy.cli.arguments import BAD_USAGE, INTERNAL_ERROR, UsageError
-from slangpy.cli.startup import collector_off, leave_quickly, prepare_streams
+from slangpy.cli.startup import collector_off, leave_quickly, prepare_streams, skip_translation
 
 INTERRUPTED: Final = 130
 PIPE_CLOSED: Final = 141
@@ -89,6 +89,7 @@ def main(words: list[str] | None = None) -> int:
     if words is not None:
         return _exit_code_of(words)
     prepare_streams()
+    skip_translation()
     try:
         status = _exit_code_of(sys.argv[1:])
     except OSError:
