@@ -10,6 +10,7 @@ the warnings of slangpy/lint.
 """
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -55,8 +56,12 @@ def test_reports_what_is_marked_and_nothing_else(path, dialect):
     diagnostics = slangpy.check(path, options).diagnostics
     markers = markers_of(path.read_text("utf-8"), dialect)
 
-    found = [(d.line, d.severity, d.code) for d in diagnostics]
-    assert sorted(found) == sorted(marker[:3] for marker in markers)
+    found = Counter((d.line, d.severity, d.code) for d in diagnostics)
+    expected = Counter(marker[:3] for marker in markers)
+    assert not expected - found and not found - expected, "".join(
+        [f"missing: {key}\n" for key in expected - found]
+        + [render(d) for d in diagnostics if (d.line, d.severity, d.code) in found - expected]
+    )
     for line, _, code, words in markers:
         shown = [render(d) for d in diagnostics if (d.line, d.code) == (line, code)]
         # The source line is shown too, and holds the marker itself.

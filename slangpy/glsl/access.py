@@ -6,8 +6,10 @@ from slangpy.base import limits
 from slangpy.base.codes import Code
 from slangpy.base.options import VERTEX
 from slangpy.base.source import NOWHERE
+from slangpy.glsl.advice import extension_help
 from slangpy.glsl.context import Context
 from slangpy.glsl.conversions import advise_conversion
+from slangpy.glsl.dialects import DRAW_BUFFERS
 from slangpy.tree.operations import Kind, Operation, Storage, Variable, constant, typed
 from slangpy.tree.scopes import Overloads
 from slangpy.tree.swizzles import check_swizzle
@@ -35,11 +37,13 @@ def check_name(context: Context, name: Operation) -> None:
             symbol.first_read = name.point
         if symbol.is_builtin:
             context.note_builtin_use(symbol, name.point)
+    elif name.atom.lost:
+        return
     elif isinstance(symbol, Overloads):
-        report = context.fail(
-            name, Code.MISUSED_NAME, f"'{symbol.name}' is a function, not a value"
-        )
-        report.help(f"call it, as {symbol.name}(...)")
+        name.atom.lost = True
+        message = f"'{symbol.name}' is a function, not a value"
+        report = context.fail(name, Code.MISUSED_NAME, message)
+        report.help(f"call it, as {symbol.name}(...), or declare a variable of that name")
     elif symbol is not None or name.atom.keyword:
         context.fail(name, Code.MISUSED_NAME, f"'{name.atom.text}' is a type, not a value")
     else:
@@ -70,6 +74,8 @@ def check_method(context: Context, method: Operation) -> Operation:
         report = context.fail(method, Code.NO_SUCH_FIELD, message)
         if method.atom.text == "length" and array.type.is_vector:
             report.help("for a vector's magnitude, write length(v)")
+        elif array.type.has_sampler:
+            report.help("write texture2D(sampler, coordinates), or its like")
     elif not context.dialect.arrays_as_values:
         context.lacks(method.point, ".length()")
     elif len(method.children) > 1:
@@ -124,6 +130,21 @@ def _check_constant_index(context: Context, access: Operation, index: int) -> No
         if index < length:
             variable.highest_index = max(variable.highest_index, index)
     context.check_range(access, index, length)
+    if context.dialect.is_es and 0 < index < length and whole.atom.text == "gl_FragData":
+        _check_draw_buffer(context, access.children[1])
+
+
+def _check_draw_buffer(context: Context, index: Operation) -> None:
+    """In ES, every colour output but the first comes from an extension."""
+    behavior = context.extensions.get(DRAW_BUFFERS)
+    message = f"a second colour output needs the extension {DRAW_BUFFERS}"
+    help = extension_help(DRAW_BUFFERS)
+    if behavior == "warn":
+        context.log.warning(Code.EXTENSION_USE, index.span, message)
+    elif behavior is None and context.is_webgl:
+        context.log.error(Code.UNAVAILABLE, index.span, message).help(help)
+    elif behavior is None:
+        context.log.warning(Code.NON_PORTABLE, index.span, message).help(help)
 
 
 def check_assignable(context: Context, target: Operation, action: str) -> bool:

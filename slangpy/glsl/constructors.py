@@ -20,7 +20,9 @@ def check_constructor(context: Context, call: Operation, type: Type) -> None:
     elif isinstance(type, ArrayType):
         if context.dialect.is_es:
             context.lacks(call.point, "array constructors")
-        _check_parts(context, call, [type.element] * type.length)
+            call.type = ERROR
+        else:
+            _check_parts(context, call, [type.element] * type.length)
     elif isinstance(type, StructType):
         _check_parts(context, call, [field.type for field in type.fields])
     call.is_constant = all_constant(call.children)

@@ -10,16 +10,18 @@ from slangpy.base.source import NOWHERE, Span
 from slangpy.base.text import nearest
 from slangpy.glsl.advice import NEEDS_120, extension_help, help_for_word
 from slangpy.glsl.dialects import Dialect
+from slangpy.glsl.syntax import Prototype
 from slangpy.tree.checker import Checker
 from slangpy.tree.constants import Evaluator
 from slangpy.tree.library import Library
-from slangpy.tree.operations import Function, Symbol, Variable
+from slangpy.tree.operations import Function, Operation, Symbol, Variable
 from slangpy.tree.scopes import Overloads
 from slangpy.tree.types import Type
 from slangpy.tree.unit import Unit
 
 # Searching for a near name is slow, and after this many the shader has a deeper problem.
 _MOST_SUGGESTIONS: Final = 10
+_LONGEST_WEBGL_NAME: Final = 256
 
 
 class Context(Checker):
@@ -34,11 +36,13 @@ class Context(Checker):
         self.library = library
         self.evaluator = Evaluator(log)
         self.is_webgl = False
+        self.externals: list[Operation] = []
         self.functions: dict[tuple[str, tuple[Type, ...]], Function] = {}
         self.unsized_locals: set[Variable] = set()
         # By the name of the type. A scope that changes one makes a new table.
         self.default_precisions: dict[str, str] = {}
         self._outer_precisions: list[dict[str, str]] = []
+        self._suggestions = 0
         self._warned_builtins: dict[Symbol, str] = {}
 
     def lacks(self, span: Span, feature: str) -> None:
@@ -88,6 +92,9 @@ class Context(Checker):
             self.log.error(Code.RESERVED_NAME, span, message).help("choose another name")
         elif self.is_webgl and name.startswith(("webgl_", "_webgl_")):
             self.log.error(Code.RESERVED_NAME, span, f"WebGL reserves the name '{name}'")
+        elif self.is_webgl and len(name) > _LONGEST_WEBGL_NAME:
+            message = f"in WebGL, a name has at most {_LONGEST_WEBGL_NAME} characters"
+            self.log.error(Code.UNAVAILABLE, span, message)
         elif "__" in name:
             message = "names with two underscores in a row are reserved"
             if self.is_webgl:
@@ -150,10 +157,16 @@ class Context(Checker):
             self.report_unavailable(f"'{word}'", span, conditions)
             return
         help = help_for_word(word, self.dialect)
-        if help is None and self.log.errors < _MOST_SUGGESTIONS:
+        if alike is Overloads and self._is_declared_later(name):
+            help = "it is declared further down; move it up, or put a prototype of it before this"
+        if help is None and self._suggestions < _MOST_SUGGESTIONS:
+            self._suggestions += 1
             near = nearest(word, self._names_of(alike))
             help = f"did you mean '{near}'?" if near else f"declare the {what} before this use"
         self.log.error(Code.UNDECLARED, span, f"there is no {what} named '{word}'").help(help)
+
+    def _is_declared_later(self, name: Atom) -> bool:
+        return any([isinstance(e, Prototype) and e.name.atom is name for e in self.externals])
 
     def _names_of(self, alike: type[Symbol]) -> list[str]:
         names = [symbol.name for symbol in self.scope.visible() if isinstance(symbol, alike)]
@@ -163,6 +176,8 @@ class Context(Checker):
             names += [n for n in self.library.names() if n.startswith("gl_") == (alike is Variable)]
         elif self.function is None:
             names += ["uniform", "varying", "attribute", "const"]
+        else:
+            names.append("return")
         return names
 
     def report_unavailable(self, subject: str, span: Span, conditions: list[list[str]]) -> None:

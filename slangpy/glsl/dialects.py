@@ -81,6 +81,7 @@ class Extension:
         self.on_by_default = on_by_default
 
 
+DRAW_BUFFERS: Final = "GL_EXT_draw_buffers"
 FRAGMENT_COORD_CONVENTIONS: Final = "GL_ARB_fragment_coord_conventions"
 
 EXTENSIONS: Final = {
@@ -96,6 +97,6 @@ EXTENSIONS: Final = {
     "GL_EXT_frag_depth": Extension(True),
     "GL_EXT_shader_texture_lod": Extension(True),
     "GL_EXT_shadow_samplers": Extension(True, "sampler2DShadow"),
-    "GL_EXT_draw_buffers": Extension(True),
+    DRAW_BUFFERS: Extension(True),
 }
 EXTENSIONS[FRAGMENT_COORD_CONVENTIONS].keywords["layout"] = "LAYOUT"

@@ -32,7 +32,9 @@ def check_expression(context: Context, operation: Operation) -> Operation:
         return operation
 
     operands = operation.children
-    if kind is Kind.INFIX and operation.atom.text == "=":
+    if kind is Kind.METHOD and operation.atom.text != "length":
+        del operands[1:]  # There is no such method, whatever its arguments are.
+    elif kind is Kind.INFIX and operation.atom.text == "=":
         root = operands[0]
         while root.kind is Kind.MEMBER or root.kind is Kind.INDEX:
             root = root.children[0]
@@ -90,6 +92,7 @@ def specified_type(context: Context, specifier: TypeSpecifier, element: Type) ->
         return element
     if not context.dialect.arrays_as_values and not context.dialect.is_es:
         context.lacks(specifier.name.span, "array types or array constructors")
+        return ERROR
     return array_of(context, element, specifier.size)
 
 

@@ -38,11 +38,11 @@ _SECTIONS: Final = """
     bad-type               4.1    4.1    4.1
     bad-initializer        4.3    4.3    4.3
     bad-function           6.1    6.1    6.1
-    bad-return             6.4    6.4    6.4
+    bad-return             6.4    6.4    6.1
     misplaced-jump         6.4    6.4    6.4
     recursion              6.1.1  6.1.1  6.1.1
     missing-precision      -      -      4.5.3
-    bad-precision          -      4.5    4.5
+    bad-precision          -      -      4.5
     bad-invariant          -      4.6.1  4.6.1
     conflicting-outputs    7.2    7.2    7.2
     webgl-loop             -      -      A.4
@@ -52,9 +52,8 @@ _SECTIONS: Final = """
     link-mismatch          4.3    4.3    4.2.4
     missing-varying        4.3.6  4.3.6  4.3.5
     uninitialized          5.8    5.8    5.8
-    unwritten-output       7.1    7.1    7.1
+    missing-return         -      -      6.1.1
     non-uniform-derivative 8.8    8.8    A.6
-    undefined-result       8      8      8
 """
 
 

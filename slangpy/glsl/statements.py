@@ -16,6 +16,7 @@ from slangpy.tree.types import BOOL, ERROR, VOID, element_of, is_unsized
 
 
 def check_unit(context: Context, externals: list[Operation]) -> None:
+    context.externals = externals
     _check_statements(context, externals)
     for variable in context.unsized_locals:
         if is_unsized(variable.type):

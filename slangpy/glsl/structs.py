@@ -1,5 +1,7 @@
 """Type specifiers, which may define a struct (GLSL 1.20, 4.1.8)."""
 
+from typing import Final
+
 from slangpy.base import limits
 from slangpy.base.codes import Code
 from slangpy.glsl.context import Context
@@ -8,7 +10,9 @@ from slangpy.glsl.qualifiers import precision_of, read_qualifiers
 from slangpy.glsl.syntax import Declaration, Declarator, TypeSpecifier
 from slangpy.preprocessor.tokens import Token
 from slangpy.tree.scopes import TypeName
-from slangpy.tree.types import ERROR, VOID, Field, StructType, Type, is_unsized
+from slangpy.tree.types import ERROR, VOID, Field, StructType, Type, is_unsized, without_arrays
+
+_DEEPEST_WEBGL_STRUCT: Final = 4
 
 
 def resolve_type(context: Context, specifier: TypeSpecifier) -> Type:
@@ -56,10 +60,20 @@ def _define_struct(context: Context, name: Token, members: list[Declaration]) ->
     check_type_size(context, type.size, name.span)
     if type.depth > limits.NESTING:
         context.log.refuse(name.span, f"structs are nested more than {limits.NESTING} deep")
+    if context.is_webgl and _nests_deeper(type, _DEEPEST_WEBGL_STRUCT):
+        message = f"in WebGL, structs nest at most {_DEEPEST_WEBGL_STRUCT} deep"
+        context.log.error(Code.UNAVAILABLE, name.span, message)
     if is_named:
         context.check_new_name(name.text, name.span)
         context.declare(name.atom, TypeName(name.text, type, name.span))
     return type
+
+
+def _nests_deeper(type: Type, levels: int) -> bool:
+    type = without_arrays(type)
+    if type.depth <= levels or not isinstance(type, StructType):
+        return False
+    return levels == 0 or any([_nests_deeper(field.type, levels - 1) for field in type.fields])
 
 
 def _field_type(context: Context, element: Type, declarator: Declarator) -> Type:

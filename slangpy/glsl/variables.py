@@ -138,7 +138,8 @@ def _initialize(context: Context, variable: Variable, given: Operation, storage:
         fits = fits and not is_unsized(given.type)
         type = variable.type = given.type if fits or given.type is ERROR else type
     value = coerce(context, given, type)
-    if type is ERROR or not _may_have_initializer(context, variable, given.span, storage):
+    has_failed = type is ERROR or given.type is ERROR
+    if has_failed or not _may_have_initializer(context, variable, given.span, storage):
         value = None
     elif value is None or is_unsized(type):
         message = f"cannot initialise '{variable.name}', of type '{type}', with '{given.type}'"

@@ -60,6 +60,7 @@ def link_stage(units: list[Unit], log: Log) -> Stage:
         stage.check_recursion(functions, log)
         _check_color_outputs(list(stage.globals.values()), log)
         _check_fragment_coord(units, log)
+        _match_constants(units, log)
     stage.functions = stage.callees_first([stage.entry]) or []
     stage.check_depth(stage.functions, log)
     for function in stage.functions:
@@ -111,6 +112,16 @@ def _merge(shared: Variable, again: Variable, is_vertex: bool, log: Log) -> None
                 report_mismatch(shared, again, "initialised to one value", "to another", log)
     shared.first_read = shared.first_read or again.first_read
     shared.first_write = shared.first_write or again.first_write
+
+
+def _match_constants(units: list[Unit], log: Log) -> None:
+    """A const is a shared global too, so it has one value (GLSL 1.20, 4.2)."""
+    firsts: dict[str, Variable] = {}
+    for unit in units:
+        for constant in [v for v in unit.globals if v.storage is Storage.CONST]:
+            first = firsts.setdefault(constant.name, constant)
+            if match_types(first, constant, log) and first.value != constant.value:
+                report_mismatch(first, constant, "initialised to one value", "to another", log)
 
 
 def _resolve_prototypes(stage: Stage, functions: list[Function], log: Log) -> None:

@@ -65,7 +65,7 @@ def _indents(tokens: list[Token], log: Log) -> list[int]:
 
 
 def _unclosed(tokens: list[Token], indents: list[int]) -> list[_Edit]:
-    """A block seems to end at its first line that is indented no more than its opening."""
+    """A block seems to end at the first line that steps back out of it."""
     edits: list[_Edit] = []
     blocks: list[int] = []
     suspected: set[int] = set()
@@ -74,7 +74,10 @@ def _unclosed(tokens: list[Token], indents: list[int]) -> list[_Edit]:
         token = tokens[position]
         if blocks and (token.starts_line or position == last) and blocks[-1] not in suspected:
             opening = blocks[-1]
-            is_outside = indent + int(token.kind == RIGHT_BRACE) <= indents[opening]
+            if token.kind == RIGHT_BRACE:
+                is_outside = indent < indents[opening]
+            else:
+                is_outside = indent <= indents[opening] or indent < indents[opening + 1]
             if position == last or (is_outside and position > opening + 1):
                 suspected.add(opening)
                 edits.append(_Edit(position, RIGHT_BRACE, tokens[opening]))

@@ -11,13 +11,14 @@ marked as lost, so that their later uses are not reported as undeclared.
 
 from typing import Any, Final
 
+from slangpy.base import limits
 from slangpy.base.atoms import Atom
 from slangpy.base.codes import Code
 from slangpy.base.log import Log, Stop
 from slangpy.base.source import after
 from slangpy.base.text import either
 from slangpy.parsing.braces import mend_braces
-from slangpy.parsing.slips import report_slip, start_of_statement
+from slangpy.parsing.slips import LONGEST_STATEMENT, report_slip, start_of_statement
 from slangpy.parsing.tables import State, Tables
 from slangpy.parsing.trials import count_accepted, kind_of
 from slangpy.preprocessor.tokens import (
@@ -41,8 +42,11 @@ _COLON: Final = TERMINALS.index(":")
 _TIMES: Final = TERMINALS.index("*")
 _INSERTIONS: Final = [SEMICOLON, RIGHT_PAREN, RIGHT_BRACKET, COMMA, LEFT_PAREN]
 _PROOF_LENGTH: Final = 24
-_ECHO_LENGTH: Final = 2  # an error this soon after dropped text has the same cause
+_ECHO_LENGTH: Final = 2  # an error this soon after dropped text, on its line, has the same cause
 _LONGEST_HEADER: Final = 200
+_MOST_RESTARTS: Final = 3
+# Errors that are not shown do not count toward the log's limit.
+_MOST_ATTEMPTS: Final = 4 * limits.ERRORS_SHOWN
 
 
 class Advisor:
@@ -63,6 +67,7 @@ class Recovery:
         self._log = log
         self._advisor = advisor
         self._states: list[State] = []
+        self._attempts = 0
         self._is_untouched = True  # only then can the parse start again
         self._resumed_at = -_ECHO_LENGTH  # where the parse went on after the last dropped text
 
@@ -72,7 +77,11 @@ class Recovery:
         """The top of the stack and the position in the tokens to go on from."""
         tokens = self._tokens
         log = self._log
-        if self._is_untouched and mend_braces(states[0], tokens, position, log):
+        self._attempts += 1
+        if self._attempts > _MOST_ATTEMPTS:
+            raise Stop
+        may_restart = self._is_untouched and self._attempts <= _MOST_RESTARTS
+        if may_restart and mend_braces(states[0], tokens, position, log):
             return 0, 0
         self._is_untouched = False
         self._states = states[: top + 1]
@@ -93,7 +102,14 @@ class Recovery:
         is_misused_keyword = token.atom.lost and token.atom.keyword != 0
         if is_misused_keyword and self._proves([NAME], position + 1):
             return True
-        return position < self._resumed_at + _ECHO_LENGTH or token.kind == INVALID
+        if token.kind == INVALID or position < self._resumed_at:
+            return True
+        if token.kind == RIGHT_BRACE and self._resumed_at >= 0 and self._accepts([END]):
+            return True  # Its '{' may have been dropped.
+        if position >= self._resumed_at + _ECHO_LENGTH:
+            return False
+        since = self._tokens[self._resumed_at : position + 1]
+        return token.kind in (RIGHT_BRACE, END) or not any([other.starts_line for other in since])
 
     def _is_explained(self, position: int) -> bool:
         if self._advisor.advise(self._tokens, position, self._log):
@@ -103,20 +119,30 @@ class Recovery:
     # Small repairs.
 
     def _insert_missing(self, position: int) -> bool:
+        kind = self._missing_mark(position)
+        if kind == END:
+            return False
         previous = self._tokens[position - 1]
+        mark = TERMINALS[kind]
+        message = f"expected '{mark}' after '{previous.text}'"
+        report = self._log.error(Code.SYNTAX, after(previous.span), message)
+        or_operator = kind == COMMA and self._accepts([_TIMES])
+        report.help(f"add '{mark}'{', or an operator' * or_operator}")
+        if kind != SEMICOLON or not self._tokens[position].starts_line:
+            self._mute_statement(position)
+        # The token before is consumed, so the mark can take its place.
+        self._tokens[position - 1] = Token(kind, Atom(mark, -1), previous.span, False)
+        return True
+
+    def _missing_mark(self, position: int) -> int:
+        """The kind of the token that seems to be missing, or END."""
         for kind in _INSERTIONS:
             if self._is_likely(kind, position) and self._proves([kind], position):
-                mark = TERMINALS[kind]
-                message = f"expected '{mark}' after '{previous.text}'"
-                report = self._log.error(Code.SYNTAX, after(previous.span), message)
-                or_operator = kind == COMMA and self._accepts([_TIMES])
-                report.help(f"add '{mark}'{', or an operator' * or_operator}")
-                if kind != SEMICOLON or not self._tokens[position].starts_line:
-                    self._mute_statement(position)
-                # The token before is consumed, so the mark can take its place.
-                self._tokens[position - 1] = Token(kind, Atom(mark, -1), previous.span, False)
-                return True
-        return False
+                return kind
+        # The next line may have a mistake of its own.
+        token = self._tokens[position]
+        ends_line = token.starts_line and self._is_likely(SEMICOLON, position)
+        return SEMICOLON if ends_line and self._accepts([SEMICOLON, kind_of(token)]) else END
 
     def _is_likely(self, missing: int, position: int) -> bool:
         token = self._tokens[position]
@@ -152,6 +178,8 @@ class Recovery:
         last = position
         while tokens[last].kind not in (SEMICOLON, LEFT_BRACE, RIGHT_BRACE, END):
             last += 1
+            if last == position + LONGEST_STATEMENT:
+                break
         self._log.mute(tokens[start_of_statement(tokens, position)].span, tokens[last].span)
 
     def _proves(self, inserted: list[int], position: int) -> bool:
@@ -265,7 +293,7 @@ class Recovery:
             kind = tokens[position].kind
             if kind == RIGHT_BRACE and open_braces == 0 and is_in_block:
                 break
-            if tokens[position].text == "for":
+            if position >= header_end and tokens[position].text == "for":
                 header_end = self._end_of_for_header(position + 1)
             open_braces += (kind == LEFT_BRACE) - (kind == RIGHT_BRACE)
             position += 1

@@ -20,12 +20,12 @@ from slangpy.preprocessor.tokens import (
 
 _WORD_OPERATORS: Final = {"and": "&&", "or": "||", "xor": "^^"}
 _STATEMENT_WORDS: Final = ("if", "for", "while", "do", "return", "discard")
-_LONGEST_STATEMENT: Final = 2000
+LONGEST_STATEMENT: Final = 2000  # in tokens; no search for its ends goes further
 
 
 def start_of_statement(tokens: list[Token], position: int) -> int:
     first = position
-    while first > max(position - _LONGEST_STATEMENT, 0):
+    while first > max(position - LONGEST_STATEMENT, 0):
         if tokens[first - 1].kind in (SEMICOLON, LEFT_BRACE, RIGHT_BRACE):
             break
         first -= 1
@@ -53,7 +53,7 @@ def report_slip(tokens: list[Token], position: int, in_function: bool, log: Log)
         return say(token.span, f"'{token.text}' is not an operator", help)
     if token.text == "*" == before.text and not token.spaced:
         return say(join(before.span, token.span), "there is no operator '**'", "write pow(x, y)")
-    if token.text == "else":
+    if token.text == "else" and first == position:
         help = "look for a ';' after the condition, or for statements that need braces"
         return say(token.span, "this 'else' has no 'if'", help)
     if head.text in ("elif", "elseif", "elsif") and first < position:
@@ -82,7 +82,9 @@ def report_slip(tokens: list[Token], position: int, in_function: bool, log: Log)
     assigns = starts_with_name and (token.text.endswith("=") or token.text == ".")
     if assigns or (head.text in _STATEMENT_WORDS and first == position):
         help = "move it into one, or look above for a '}' that comes too early"
-        return say(head.span, "a statement cannot stand outside a function", help)
+        message = "a statement cannot stand outside a function"
+        is_said = any([report.message == message for report in log.reports])
+        return is_said or say(head.span, message, help)
     return False
 
 

@@ -2,6 +2,7 @@
 precision mediump float;
 uniform int count;
 const int N = 4;
+uniform vec4 tints[N];
 void change(inout int i) { i++; }
 void main() {
     int k = 0;
@@ -10,7 +11,9 @@ void main() {
     for (int i = N - 1; i >= 0; --i) continue;
     for (float x = 0.0; x != 1.0; x += 0.25) for (int j = 8; j > 0; j -= N / 2) k++;
     for (int i = 0; i < int(min(2.0, 3.0)); ++i) { { int i = 1; i++; } }
+    for (int i = 0; i < N; i++) gl_FragColor = tints[i];
 
+    gl_FragColor = tints[count];                // error: webgl-index
     while (k < 4) k++;                          // error: webgl-loop "'while'"
     do k++; while (k < 4);                      // error: webgl-loop "'do'"
     for (;;) break;                             // error: webgl-loop

@@ -1,0 +1,38 @@
+// Typos, and the habits of later GLSL, HLSL and other languages.
+// check: quiet
+uniform sampler2D image;
+in vec2 uv;                                 // error: bad-qualifier "write 'varying'"
+out vec4 color;                             // error: bad-qualifier "gl_FragColor"
+layout(location = 1) out vec4 normal;       // error: unavailable "leave it out"
+flat varying float id;                      // error: unavailable "leave it out"
+uniform Block { vec4 tint; };               // error: syntax "no uniform blocks"
+cbuffer Constants { float time; };          // error: syntax "no uniform blocks"
+vec4 shade(vec2 p : TEXCOORD0) : COLOR { return p.xyxy; }   // error: syntax "--language hlsl"
+static const float gain = 2.0;              // error: reserved-name "leave it out"
+version 120;                                // error: syntax "write #version"
+
+void main() {
+    vec4 c = texture(image, uv);            // error: undeclared "use texture2D"
+    c = texture2d(image, uv);               // error: undeclared "did you mean 'texture2D'"
+    c = texture2D(image, c);                // error: no-matching-function "write c.xy"
+    c = image.Sample(linear, uv);           // error: no-such-field "texture2D"
+    c = lerp(c, tint, gain * time);         // error: undeclared "GLSL calls it mix"
+    float4 d = float4(1, 1, 1, 1);          // error: undeclared "GLSL calls it vec4"
+    flaot e = 1.0;                          // error: undeclared "did you mean 'float'"
+    uint f = 1;                             // error: undeclared "use int"
+    c.r = (float)1;                         // error: syntax "write float(value)"
+    c.r = c.g ** 2.0;                       // error: syntax "pow(x, y)"
+    c.r = pow(c.g, 2);                      // error: no-matching-function "write 2.0"
+    c.r = PI * e * d.x;                     // error: undeclared "const float PI"
+    vec3 rgb = c;                           // error: type-mismatch "write c.xyz"
+    c = rgb;                                // error: type-mismatch "write vec4(rgb, 1.0)"
+    vec2 p = (1.0, 2.0);                    // error: type-mismatch "write vec2(1.0, 2.0)"
+    vec2 q = [1.0, 2.0];                    // error: syntax "use a constructor"
+    float r[2] = {1.0, 2.0};                // error: syntax "use a constructor"
+    if (p.x > q.x and r[0] > 0.0) c++;      // error: syntax "write '&&'"
+    if (c.a < 0.5) { c++; } elif (c.a < 0.7) { c--; }       // error: syntax "write 'else if'"
+    switch (f) { case 1: c++; break; default: break; }      // error: reserved-name "use if and else"
+    [unroll] for (int i = 0; i < 2; i++) c++;               // error: syntax "leave it out"
+    gl_fragColor = c;                       // error: undeclared "did you mean 'gl_FragColor'"
+    return c;                               // error: bad-return "assign it to gl_FragColor"
+}
