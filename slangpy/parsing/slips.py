@@ -63,6 +63,10 @@ def report_slip(tokens: list[Token], position: int, in_function: bool, log: Log)
         return say(comma.span, "the parts of a 'for' are separated by ';'", "write ';'")
     if token.kind in (INTEGER, REAL) and before.atom.keyword and token.text[-1].isalpha():
         return say(token.span, "a name cannot start with a digit", "choose another")
+    is_bracketed = any([other.kind == LEFT_PAREN for other in tokens[first:position]])
+    is_typed = token.atom.keyword != 0 and tokens[position + 1].kind == NAME
+    if before.kind == COMMA and is_typed and not is_bracketed:
+        return say(before.span, "a declaration has only one type", "write ';' here")
     if in_function:
         if token.kind == LEFT_BRACE and before.kind == RIGHT_PAREN and _is_header(tokens, first):
             help = "move it out, or close the function before it with '}'"

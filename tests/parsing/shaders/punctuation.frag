@@ -4,6 +4,7 @@ uniform float a                             // error: syntax "expected ';' after
 uniform tint;                               // error: syntax "expected a type before 'tint'"
 struct S { float x; }                       // error: syntax "expected ';' after '}'"
 struct T { float x; float y };              // error: syntax "expected ';' after 'y'"
+struct U { float x, int y; };               // error: syntax "write ';' here"
 unifrom float b;                            // error: syntax "did you mean 'uniform'"
 a = 1.0;                                    // error: syntax "outside a function"
 float untyped(n) { return n; }              // error: syntax "expected a type before 'n'"
