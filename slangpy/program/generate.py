@@ -77,7 +77,14 @@ def _best_program(
             trial_length = _length(module, log)
             if trial_length < length:
                 best, settings, length = module, trial, trial_length
-    return best, assemble(best, settings.optimize, varyings, log)
+    program = assemble(best, settings.optimize, varyings, log)
+    if settings.flat and options.emit != "arb" and program.samplers:
+        from slangpy.program.arb.registers import allocate_temporaries, split_temporaries
+
+        # Hardware without flow control also counts texture indirections, which this keeps low.
+        split_temporaries(program)
+        allocate_temporaries(program)
+    return best, program
 
 
 def _build(stage: Stage, settings: Settings, wanted: Wanted | None, log: Log) -> Module:

@@ -44,11 +44,11 @@ def format_listing(program: Program, sources: dict[str, list[str]] | None = None
 
     lines.append(f"# Temporaries: {program.temporaries}")
     for index, parameter in enumerate(program.parameters):
-        lines.append(f"# {parameter.file}[{index}] = {_describe_parameter(parameter)}")
+        lines.append(f"# {parameter.file}[{index}] = {describe_parameter(parameter)}")
     for slot in program.inputs:
-        lines.append(f"# INPUT[{slot.index}] = {_describe_slot(slot)}")
+        lines.append(f"# INPUT[{slot.index}] = {describe_slot(slot)}")
     for slot in program.outputs:
-        lines.append(f"# OUTPUT[{slot.index}] = {_describe_slot(slot)}")
+        lines.append(f"# OUTPUT[{slot.index}] = {describe_slot(slot)}")
     for index, sampler in enumerate(program.samplers):
         lines.append(f"# texture[{index}] = {sampler.name}")
     return "\n".join(lines) + "\n"
@@ -109,20 +109,20 @@ def _describe_part(type: str, name: str, column: int) -> str:
     return f"{type} {name}, column {column}" if type.startswith("mat") else f"{type} {name}"
 
 
-def _describe_slot(slot: Slot) -> str:
+def describe_slot(slot: Slot) -> str:
     return _describe_part(slot.type, slot.name, slot.column)
 
 
-def _describe_parameter(parameter: Parameter) -> str:
+def describe_parameter(parameter: Parameter) -> str:
     if parameter.file == STATE:
         return parameter.name
     if parameter.file == CONST:
-        return _format_values(parameter.values)
+        return format_values(parameter.values)
     text = _describe_part(parameter.type, parameter.name, parameter.column)
     if parameter.values.count(0.0) == len(parameter.values):
         return text
-    return f"{text}, initially {_format_values(parameter.values)}"
+    return f"{text}, initially {format_values(parameter.values)}"
 
 
-def _format_values(values: list[float]) -> str:
+def format_values(values: list[float]) -> str:
     return "{" + ", ".join([format_float(value) for value in values]) + "}"

@@ -1,5 +1,6 @@
 import pytest
 
+import slangpy
 from slangpy.program.budgets import load_budget, over_budget
 from slangpy.program.model import (
     CONST,
@@ -126,3 +127,12 @@ def test_a_bad_file_is_not_quoted(tmp_path, text, message):
 def test_unknown_name():
     with pytest.raises(ValueError, match="give arb, r300, r400, r500 or a TOML file"):
         load_budget("r600")
+
+
+def test_the_taps_of_a_blur_are_not_an_indirection_each():
+    source = """uniform sampler2D image; varying vec2 uv;
+        void main() {
+            gl_FragColor = vec4(0.0);
+            for (float n = 1.0; n < 10.0; n++) gl_FragColor += texture2D(image, uv + n) * n;
+        }"""
+    assert slangpy.compile(source, slangpy.Options("frag", limits="r300")).ok

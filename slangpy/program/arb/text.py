@@ -5,7 +5,7 @@ from typing import Final
 from slangpy.base.options import VERTEX
 from slangpy.base.text import printable
 from slangpy.program.arb.parameters import array_starts
-from slangpy.program.listing import _describe_parameter, _describe_slot, _format_values
+from slangpy.program.listing import describe_parameter, describe_slot, format_values
 from slangpy.program.model import (
     ADDR,
     COMPONENTS,
@@ -122,7 +122,7 @@ class _Writer:
         """Where the user's attributes, varyings and samplers are."""
         program = self._program
         notes = [
-            f"{self._register(file, slot.index)} = {_describe_slot(slot)}"
+            f"{self._register(file, slot.index)} = {describe_slot(slot)}"
             for file, slots in ((INPUT, program.inputs), (OUTPUT, program.outputs))
             for slot in slots
             if (file, slot.index) in self._used and not slot.name.startswith("gl_")
@@ -168,9 +168,9 @@ class _Writer:
     def _binding(self, index: int, punctuation: str) -> str:
         parameter = self._program.parameters[index]
         if parameter.file == UNIFORM:
-            note = printable(_describe_parameter(parameter))
+            note = printable(describe_parameter(parameter))
             return f"program.local[{index}]{punctuation}  # {note}"
-        text = parameter.name if parameter.file == STATE else _format_values(parameter.values)
+        text = parameter.name if parameter.file == STATE else format_values(parameter.values)
         return text + punctuation
 
     def _source(self, source: Operand, opcode: str) -> str:
