@@ -30,8 +30,11 @@ ES_FUNCTIONS: Final = frozenset(_IN_BOTH.split())
 DESKTOP_FUNCTIONS: Final = ES_FUNCTIONS | frozenset(_DESKTOP_ONLY.split())
 
 _LOOKUPS: Final = ("texture1D", "texture2D", "texture3D", "textureCube", "shadow1D", "shadow2D")
+_SUFFIXES: Final = ("Rect", "Array", "Proj", "Lod", "Grad", "ARB", "EXT")
 
 
 def is_lookup(name: str) -> bool:
-    """Whether a function's name is one that texture lookups have, or that an extension's might."""
-    return name.startswith(_LOOKUPS)
+    """Whether a function's name is made as those of the texture lookups are."""
+    for suffix in _SUFFIXES[::-1]:
+        name = name.removesuffix(suffix)
+    return name in _LOOKUPS

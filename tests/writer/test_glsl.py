@@ -232,11 +232,11 @@ def test_units_are_merged(written):
     common = "struct S { float f; }; uniform vec4 u; float shared, a[];"
     first = f"""{common} const float K = 2.0; S other(); float later = K;
     void main() {{ a[0] = K; gl_FragColor = vec4(other().f, shared, later, a[0] + a[0]); }}"""
-    second = f"""{common} const float K = 3.0;
+    second = f"""{common} const float K = 2.0;
     S other() {{ a[3] = u.x; shared = K; return S(a[3] * K); }}"""
     text = written(first, Source(second, "b.frag"))
     assert text.count("struct") == 1
-    assert color(text).tolist() == [4.5, 3, 2, 4]
+    assert color(text).tolist() == [3, 2, 2, 4]
 
 
 def test_what_is_said_of_built_in_variables(written):

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 
 import slangpy
 from slangpy import compiler
+from slangpy.base.log import Log
 from slangpy.base.options import Options, Source
 from slangpy.tree import primitives as p
 from slangpy.tree.constants import Evaluator
@@ -17,6 +18,7 @@ from slangpy.writer.glsl import write_glsl
 BOTH = pytest.mark.parametrize("es", [False, True])
 FLOATS = [[1.5, 0, 2.75, 7, 3, 0.5], [2, 0.5, 2.75, 3, 1, 4], [0.25, 4, 1, 2, 8, 3]]
 NEEDS_POSITIVE = (p.RCP, p.RSQ, p.SQRT, p.LOG2, p.POW)
+evaluate = Evaluator(Log(Options())).value
 
 
 def text_of(make, es, source=""):
@@ -74,17 +76,15 @@ def test_every_primitive_on_every_shape(accepted, primitive, shapes, es):
             result = vector_of(Base.BOOL, result.rows) if primitive.is_test else TYPES["float"]
         values = []
         for position, type in enumerate(types):
-            floats = FLOATS[position][: type.size]
+            floats = [float(each) for each in FLOATS[position][: type.size]]
             if primitive in NEEDS_POSITIVE or (position == 1 and type.base is Base.INT):
                 floats = [each + 1 for each in floats]
             elif position == 0:
                 floats[0] *= -1
             whole = constant(vector_of(Base.FLOAT, type.rows), floats, 0)
             exact = typed(Kind.CONSTRUCT, type, 0, [whole])
-            values.append(
-                constant(type, floats if type.is_matrix else Evaluator(None).value(exact), 0)
-            )
-        expected = Evaluator(None).value(apply(primitive, result, values))
+            values.append(constant(type, floats if type.is_matrix else evaluate(exact), 0))
+        expected = evaluate(apply(primitive, result, values))
 
         def make(names, values=values, result=result):
             declared = [declare("x", value) for value in values]
@@ -131,7 +131,9 @@ def test_a_declaration_in_a_sequence_is_hoisted(accepted, es):
 @BOTH
 def test_arrays_of_arrays(accepted, es):
     def make(names):
-        first, table = declare("t", constant(TYPES["float"].array(3).array(2), [*range(6)], 0))
+        first, table = declare(
+            "t", constant(TYPES["float"].array(3).array(2), [0.0, 1.0, 2.0, 3.0, 4.0, 5.0], 0)
+        )
         second, row = declare("row", part(table, 1))
         third, again = declare("again", construct(table.type, [row, part(table, 0)]))
         parts = [part(part(table, 0), 2), part(row, 1), part(part(again, 0), 0), number(0.0)]
