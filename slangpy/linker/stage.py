@@ -29,8 +29,6 @@ class Stage(CallGraph):
         self.functions: list[Function] = []  # those that the entry reaches, callees first
         # One variable for each name. A const is no storage, and each unit keeps its own.
         self.globals: dict[str, Variable] = {}
-        # The varyings that the next stage reads; None if all outputs are to be kept.
-        self.wanted_varyings: set[str] | None = None
 
     def size_arrays(self) -> None:
         """Give each array that still has no size the least that its indices need."""
