@@ -101,8 +101,9 @@ def main(words: list[str] | None = None) -> int:
 def _exit_code_of(words: list[str]) -> int:
     try:
         return _run(words)
-    except UsageError as failure:
-        _complain(str(failure))
+    # Each exception has a name of its own, since mypyc gives a name one type.
+    except UsageError as misuse:
+        _complain(str(misuse))
         return BAD_USAGE
     except BrokenPipeError:
         _abandon_standard_output()
@@ -113,8 +114,8 @@ def _exit_code_of(words: list[str]) -> int:
         return BAD_USAGE
     except KeyboardInterrupt:
         return INTERRUPTED
-    except Exception as failure:
+    except Exception as bug:
         from slangpy.cli.bugs import describe_bug
 
-        sys.stderr.write(describe_bug(failure))
+        sys.stderr.write(describe_bug(bug))
         return INTERNAL_ERROR

@@ -98,8 +98,8 @@ def _read_toml(path: str) -> dict[str, object]:
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read(_LARGEST_FILE + 1)
-    except OSError as failure:
-        raise ValueError(f"{path}: {failure.strerror}") from None
+    except OSError as unreadable:
+        raise ValueError(f"{path}: {unreadable.strerror}") from None
     if len(text) > _LARGEST_FILE:
         raise ValueError(f"{path}: a limits file is at most {_LARGEST_FILE // 1024} KiB")
     try:

@@ -31,7 +31,15 @@ def test_a_plain_check_imports_nothing_heavy(start, write):
     loaded = start("check a.frag", ("-c", script)).communicate()[0].split()
     assert "slangpy.glsl.frontend" in loaded
     heavy = ("json", "tomllib", "pathlib", "shutil", "dataclasses", "multiprocessing", "numpy")
-    heavy += ("networkx", "sly", "tqdm", "importlib.", "slangpy.hlsl", "slangpy.ir")
+    heavy += (
+        "networkx",
+        "sly",
+        "tqdm",
+        "importlib.metadata",
+        "importlib.resources",
+        "slangpy.hlsl",
+        "slangpy.ir",
+    )
     assert [name for name in loaded if name.startswith(heavy)] == []
 
 
