@@ -108,9 +108,8 @@ class Scene:
             slot = slots[_squeezed(name)]
             lines.append(f"varying {type} {name};")
             values[name] = f"{type}({self._plane(slot) if slot in self.planes else 0.0})"
-        by_rows = [u["name"] for u in reflection["uniforms"] if u.get("packing") == "row_major"]
         uniforms = {
-            f"{prefix}.{name}": value if name.partition("[")[0] in by_rows else value.T
+            f"{prefix}.{name}": value
             for name, value in self.uniforms.items()
             for prefix in re.findall(r"uniform \w+ (\w+);", text)
         }
@@ -152,14 +151,19 @@ def peers_glsl(path: Path, entry: str) -> str | None:
         return None
     with tempfile.TemporaryDirectory() as folder:
         binary = f"{folder}/shader.spv"
-        to_spirv = ["glslangValidator", "-D", "-V", "--hlsl-dx9-compatible", "--amb", "--aml"]
-        to_spirv += ["-S", "frag", "-e", entry, "-o", binary, str(path.absolute())]
-        to_glsl = ["spirv-cross", "--version", "120", "--no-es", binary]
-        for command in (to_spirv, to_glsl):
-            done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-            if done.returncode:
-                return None
-    return done.stdout
+        to_spirv = ["glslangValidator", "-D", "-V", "--amb", "--aml", "-S", "frag", "-e", entry]
+        to_spirv += ["-o", binary, str(path.absolute())]
+        for style in (["--hlsl-dx9-compatible"], []):
+            if _output([*to_spirv, *style]) is not None:
+                text = _output(["spirv-cross", "--version", "120", "--no-es", binary])
+                if text is not None:
+                    return text
+    return None
+
+
+def _output(command: list[str]) -> str | None:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    return None if done.returncode else done.stdout
 
 
 def verdict(ours: Array, theirs: Array) -> str:

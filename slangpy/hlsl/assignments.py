@@ -10,7 +10,6 @@ from slangpy.hlsl.building import Steps, assignment, filled, indexed, picked
 from slangpy.hlsl.casts import coerce, parts_of, require
 from slangpy.hlsl.context import Context
 from slangpy.hlsl.operators import check_binary
-from slangpy.hlsl.symbols import declared
 from slangpy.hlsl.types import INT, Numeric, numeric
 from slangpy.tree.operations import Kind, Operation, root_of, typed
 from slangpy.tree.types import ERROR, Base
@@ -31,8 +30,8 @@ def check_assignable(context: Context, target: Operation, action: str) -> bool:
         message = f"cannot {action} an index into a swizzle of a matrix"
         context.log.error(Code.NOT_ASSIGNABLE, target.span, message)
         return False
-    if variable is not None:
-        declared(variable).is_assigned = True
+    if variable is not None and variable.is_global:
+        context.global_writes += 1
     return variable is not None
 
 

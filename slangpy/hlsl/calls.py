@@ -135,6 +135,8 @@ def bind(context: Context, call: Operation, function: Function) -> Operation:
         arguments.append(given)
     if any_failed(arguments):
         return call
+    if isinstance(function, Routine) and (function.writes_globals or function.body is None):
+        context.global_writes += 1
     result = invoke(function, call.span, arguments)
     result.point = call.point
     if not returns:

@@ -10,7 +10,7 @@ from slangpy.base.text import plural
 from slangpy.hlsl.building import Steps, filled, indexed, picked, unsupported
 from slangpy.hlsl.context import Context
 from slangpy.hlsl.conversions import convert, cost, number_as, shape_cost
-from slangpy.hlsl.types import INT, Numeric, Object, Record, inherits, leaves_of, numeric
+from slangpy.hlsl.types import INT, Numeric, Object, Record, inherits, is_broken, leaves_of, numeric
 from slangpy.tree.operations import Kind, Operation, constant, typed
 from slangpy.tree.overloads import UNFIT
 from slangpy.tree.types import ERROR, VOID, ArrayType, Type
@@ -19,7 +19,7 @@ from slangpy.tree.types import ERROR, VOID, ArrayType, Type
 def coerce(context: Context, value: Operation, wanted: Type) -> Operation | None:
     """The value as the wanted type, by an implicit conversion, or None if there is none."""
     given = value.type
-    if given is wanted or given is ERROR or wanted is ERROR:
+    if given is wanted or is_broken(given) or is_broken(wanted):
         return value
     if cost(given, wanted) == UNFIT:
         return None
@@ -51,6 +51,8 @@ def check_cast(context: Context, cast: Operation, wanted: Type) -> Operation:
     value = cast.children[0]
     given = value.type
     result: Operation | None = None
+    if is_broken(given) or is_broken(wanted):
+        return cast
     if wanted is VOID:
         return typed(Kind.SEQUENCE, VOID, cast.span, [value, filled(INT, 0.0, cast.span)])
     if isinstance(given, Numeric) and isinstance(wanted, Numeric):
@@ -58,7 +60,6 @@ def check_cast(context: Context, cast: Operation, wanted: Type) -> Operation:
             result = convert(context, value, wanted, True)
     elif given.is_scalar and not wanted.has_sampler:
         steps = context.steps()
-        context.spend(wanted.size, cast.span)
         spread = assemble(context, wanted, [steps.hold(value)] * wanted.size, cast.span)
         result = None if spread is None else steps.finish(spread)
     elif given.size >= wanted.size:
@@ -91,6 +92,8 @@ def check_list(
     context: Context, whole: Operation, type: Type, values: list[Operation]
 ) -> Operation:
     """A constructor or an initialiser list must give exactly the components of its type."""
+    if is_broken(type) or any([is_broken(value.type) for value in values]):
+        return whole
     count = sum([value.type.size for value in values])
     code = Code.BAD_INITIALIZER if whole.kind is Kind.SYNTAX else Code.BAD_CONSTRUCTOR
     if count != type.size:
@@ -109,7 +112,7 @@ def check_list(
 
 def assemble(context: Context, type: Type, values: list[Operation], span: Span) -> Operation | None:
     """None if a number would have to fill an object, or the reverse."""
-    context.spend(type.size, span)
+    context.spend(sum([value.type.size for value in values]), span)
     if not type.has_sampler and all([value.kind is Kind.CONSTANT for value in values]):
         given = [leaf for value in values for leaf in leaves_of(value.type)]
         numbers = [number for value in values for number in value.value]

@@ -55,7 +55,8 @@ class Context(Checker):
         self.switches = 0  # the open ones, in this function
         # No uint can be above 2^31 until something subtracts from one or makes one of an int.
         self.uints_may_wrap = False
-        self._components = 0
+        self.global_writes = 0  # the assignments to globals so far, and the calls that make some
+        self._spent = 0
 
         self.variables: list[Declared] = []  # the globals
         self.routines: list[Routine] = []
@@ -67,12 +68,11 @@ class Context(Checker):
     def steps(self) -> Steps:
         return Steps(self.evaluate, self.in_library)
 
-    def spend(self, components: int, span: Span) -> None:
-        """Count the components that casts and initialisers spell out."""
-        self._components += components
-        if self._components > limits.CONSTANT_COMPONENTS // 4:
-            most = f"{limits.CONSTANT_COMPONENTS // 4:,}"
-            self.log.refuse(span, f"the casts and initialisers have over {most} components")
+    def spend(self, parts: int, span: Span) -> None:
+        """Count what a few tokens can multiply: components cast, fields inherited, entry points."""
+        self._spent += parts
+        if self._spent > limits.TOKENS:
+            self.log.refuse(span, f"the file expands to over {limits.TOKENS:,} operations")
 
     def known_value(self, value: Operation) -> list[float] | None:
         """The value of a constant, or of what needs only constants and the defaults of uniforms."""
@@ -96,7 +96,7 @@ class Context(Checker):
 
     def plain_name(self, name: str) -> str:
         """What a name declared in the open namespaces is called outside the front end."""
-        if self.prefix or ":" in name:
+        if self.prefix or ":" in name or name.startswith("gl_"):
             return self.names.fresh(self.prefix + name.replace("::", "_"))
         return name
 

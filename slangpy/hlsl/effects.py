@@ -10,7 +10,7 @@ from slangpy.hlsl.expressions import check_expression
 from slangpy.hlsl.reflection import as_data, describe, spelled, states_of
 from slangpy.hlsl.symbols import Routine, Shader, declared
 from slangpy.hlsl.syntax import Braces, Group
-from slangpy.hlsl.types import Record, family_of
+from slangpy.hlsl.types import INT, Record, family_of
 from slangpy.tree.operations import Function, Kind, Operation, Storage, Variable, constant
 from slangpy.tree.scopes import Overloads
 from slangpy.tree.types import ERROR, without_arrays
@@ -80,8 +80,8 @@ def shaders_of(context: Context, value: Operation) -> list[Shader | None]:
         return [shader for part in value.children for shader in shaders_of(context, part)]
     if value.kind is Kind.INDEX and value.children[0].kind is Kind.NAME:
         choices = shaders_of(context, value.children[0])
-        index = check_expression(context, value.children[1])
-        if not (index.is_constant and index.type.is_scalar):
+        index = require(context, check_expression(context, value.children[1]), INT, "an index")
+        if not index.is_constant or index.type is ERROR:
             return choices
         number = int(context.evaluate(index)[0])
         if 0 <= number < len(choices):
@@ -92,6 +92,7 @@ def shaders_of(context: Context, value: Operation) -> list[Shader | None]:
     elif value.kind is Kind.NAME:
         symbol = context.find(value.atom.text, VARIABLE)
         if symbol is not None and symbol in context.shader_variables:
+            context.spend(len(context.shader_variables[symbol]), value.span)
             return context.shader_variables[symbol]
         context.log.error(Code.BAD_EFFECT, value.span, f"'{value.atom.text}' is not a shader")
     elif word in ("compile", "compileshader") and len(value.children) == 2:
@@ -166,7 +167,7 @@ def _bind(
         if value.is_constant and ERROR not in (value.type, parameter.type):
             value = constant(value.type, context.evaluate(value), value.span)
             shown[parameter.name] = as_data(value.type, value.value)
-        shader.arguments[parameter] = value
+        shader.arguments[shader.function.parameters.index(parameter)] = value
     known = context.shader_keys.setdefault(
         (shader.function, shader.profile[:2], str(shown)), shader
     )

@@ -52,7 +52,10 @@ class Entry:
         context = self._context
         function = self._shader.function
         span = function.span
-        arguments = [self._argument(declared(parameter)) for parameter in function.parameters]
+        arguments = [
+            self._shader.arguments.get(number) or self._argument(declared(parameter))
+            for number, parameter in enumerate(function.parameters)
+        ]
         call = invoke(function, span, arguments)
         if function.result is not VOID:
             result = temporary("result", function.result, span)
@@ -76,9 +79,10 @@ class Entry:
         translator = new_translator(context, stage)
         entry = translator.function(wrapper)
         for variable in context.variables:
-            if variable.storage is Storage.GLOBAL and _may_write(variable.initializer):
-                translator.variable(variable)
+            if variable.has_effects:
+                translator.copies.of(variable)
         translator.finish(entry)
+        context.spend(translator.work() + len(context.variables) + len(context.shaders), span)
         unit = translator.unit
         unit.reflection = {
             **self._shader.facts,
@@ -94,8 +98,6 @@ class Entry:
     def _argument(self, parameter: Declared) -> Operation:
         context = self._context
         span = parameter.span
-        if parameter in self._shader.arguments:
-            return self._shader.arguments[parameter]
         if family_of(parameter.type) == "stage":
             message = f"'{self._shader.function.name}' is neither a vertex nor a pixel shader"
             context.log.fatal(Code.INEXPRESSIBLE, span, f"{message}: it takes a {parameter.type}")
@@ -150,20 +152,3 @@ def uniform_facts(variables: list[Declared]) -> list[dict[str, object]]:
         for variable in variables
         if variable.storage is Storage.UNIFORM and family_of(variable.type) != "shader"
     ]
-
-
-def _may_write(initializer: Operation | None) -> bool:
-    """Whether an initialiser must run even if nothing reads its variable."""
-    unvisited = [] if initializer is None else [initializer]
-    seen: set[Operation] = set()
-    while unvisited:
-        operation = unvisited.pop()
-        unvisited += operation.children
-        function = operation.function
-        if function is not None and function.body is not None and function.body not in seen:
-            seen.add(function.body)
-            unvisited.append(function.body)
-        variable = operation.variable
-        if variable is not None and variable.is_global and declared(variable).is_assigned:
-            return True
-    return False

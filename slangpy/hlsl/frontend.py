@@ -106,7 +106,7 @@ def _whole_file(context: Context, stage: str) -> Unit:
     translator = new_translator(context, "")
     for variable in context.variables:
         if not variable.type.has_sampler:
-            translator.variable(variable)
+            translator.copies.of(variable)
     for function in context.routines:
         translator.function(function)
     translator.finish(None)

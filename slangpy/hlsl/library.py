@@ -1,4 +1,4 @@
-"""The intrinsics of builtins/hlsl/. Its README gives the generic types and the conditions."""
+"""The intrinsics. builtins/README.md gives the generic types and the conditions."""
 
 from collections.abc import Callable
 from typing import Final

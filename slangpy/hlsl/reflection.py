@@ -27,8 +27,7 @@ def as_data(type: Type, value: list[float]) -> object:
     """A matrix is a list of its rows."""
     if isinstance(type, Record):
         return {
-            member.name: as_data(member.type, value[member.offset :][: member.type.size])
-            for member in type.members
+            m.name: as_data(m.type, value[m.offset : m.offset + m.type.size]) for m in type.members
         }
     if isinstance(type, ArrayType):
         part = type.element

@@ -47,6 +47,7 @@ class Resources:
         self.combined: list[Combined] = []
         self.variables: dict[Variable, Contents] = {}
         self.results: dict[Operation, Contents] = {}  # of calls
+        self.visited = 0  # components
         self._names = names
         self._evaluate = evaluate
         self._uses: dict[Resource, list[Combined]] = {}
@@ -56,6 +57,7 @@ class Resources:
         kind = operation.kind
         children = operation.children
         size = operation.type.size
+        self.visited += size
         if not operation.type.has_sampler:
             return [None] * size
         if operation.variable is not None:

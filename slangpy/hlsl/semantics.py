@@ -27,6 +27,7 @@ _VERTEX_INPUTS: Final = {
     "NORMAL0": "gl_Normal",
     "COLOR0": "gl_Color",
     "COLOR1": "gl_SecondaryColor",
+    "FOG0": "gl_FogCoord",
     **{f"TEXCOORD{n}": f"gl_MultiTexCoord{n}" for n in _COORDINATES},
 }
 _VERTEX_OUTPUTS: Final = {
@@ -51,7 +52,7 @@ _PIXEL_OUTPUTS: Final = {
     **{f"SV_DEPTH{order}EQUAL0": "gl_FragDepth" for order in ("LESS", "GREATER")},
 }
 _TYPES: Final[dict[str, Type]] = {
-    **dict.fromkeys(("gl_FogFragCoord", "gl_PointSize", "gl_FragDepth"), FLOAT),
+    **dict.fromkeys(("gl_FogCoord", "gl_FogFragCoord", "gl_PointSize", "gl_FragDepth"), FLOAT),
     "gl_Normal": FLOAT.scalar.vector(3),
     "gl_FrontFacing": BOOL,
     "gl_TexCoord": FLOAT4.array(UNSIZED),
@@ -117,7 +118,8 @@ class Ports:
                 self.found[-1].is_read = used
         if len(self.found) > 4 * limits.VARYING_FLOATS:
             self._context.log.fatal(Code.TOO_MANY_RESOURCES, place.span, f"'{path}' is too large")
-        name = semantic.upper().rstrip("0123456789")
+        semantic = semantic.upper().removesuffix("_CENTROID")
+        name = semantic.rstrip("0123456789")
         for number, port in enumerate(self.found[first:] if semantic else []):
             port.semantic = f"{name}{int(semantic[len(name) :][:9] or 0) + number}"
 
@@ -217,7 +219,7 @@ class Binder:
                 self._stage == FRAGMENT and port.type.size != 4
             )
             slot = "" if is_plain else slot
-        elif slot == "gl_FogFragCoord" and port.type.size > 1:
+        elif slot.startswith("gl_Fog") and port.type.size > 1:
             slot = ""
         return slot or f"{prefix}_{port.semantic}"
 

@@ -59,6 +59,7 @@ def _define_struct(context: Context, name: str, plain_name: str, body: Body) -> 
             for old in parent.members if parent.members[0].name else []:
                 members[old.name] = Member(old.name, old.type, old.semantic, old.words)
             parents += parent.parents
+            context.spend(len(members) + len(parents) + len(parent.scope.symbols), base.span)
         elif parent is not ERROR and not (
             isinstance(parent, Object) and parent.family == "interface"
         ):
@@ -142,7 +143,9 @@ def _check_body(context: Context, function: Routine, body: Operation) -> None:
         else:
             parameter.name = context.names.fresh("unnamed")
     # Unlike C, Direct3D 9 lets a local variable hide a parameter.
+    writes = context.global_writes
     function.body = _check_statement(context, body)
+    function.writes_globals = context.global_writes > writes
     context.close_scope()
     if this is not None and not this.first_write:
         this.storage = Storage.IN

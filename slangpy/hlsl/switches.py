@@ -11,6 +11,7 @@ A `continue` in there sets a flag and breaks, and is done after the loop.
 
 from slangpy.base.source import Span
 from slangpy.hlsl.building import apply, assignment, block, declaration, filled, temporary
+from slangpy.hlsl.symbols import outlives_loop
 from slangpy.hlsl.types import BOOL
 from slangpy.tree import primitives
 from slangpy.tree.operations import NO_CHILDREN, Kind, Operation, Storage, reference, typed
@@ -31,7 +32,7 @@ def build_switch(selector: Operation, arms: list[Arm]) -> Operation:
     out: list[Operation] = []
     selector = _declare("selector", selector, out)
     for arm in arms[:-1]:
-        _hoist_declarations(arm, out)
+        arm.statements = _hoist_declarations(arm.statements, out)
     bodies = [_without_last_break(arm.statements) for arm in arms]
     is_chain = all([_ends_in_jump(arm.statements) for arm in arms[:-1]])
     if not is_chain or _jumps([s for body in bodies for s in body], Kind.BREAK):
@@ -87,20 +88,23 @@ def _matches(selector: Operation, values: list[Operation]) -> Operation:
     return result
 
 
-def _hoist_declarations(arm: Arm, out: list[Operation]) -> None:
-    """What one case declares, the later ones can name."""
-    statements: list[Operation] = []
-    for statement in arm.statements:
+def _hoist_declarations(statements: list[Operation], out: list[Operation]) -> list[Operation]:
+    """What one case declares, the later ones can name, and so can what its loops declare."""
+    kept: list[Operation] = []
+    for statement in statements:
         variable = statement.variable
+        if statement.kind is Kind.FOR and outlives_loop(statement.children[0]):
+            start = statement.children[0]
+            start.children = _hoist_declarations(start.children, out)
         if statement.kind is not Kind.DECLARE or variable is None:
-            statements.append(statement)
+            kept.append(statement)
         elif variable.storage is Storage.CONST:
             out.append(statement)
         else:
             out.append(declaration(variable, None))
             target = reference(variable, statement.span)
-            statements += [assignment(target, value) for value in statement.children]
-    arm.statements = statements
+            kept += [assignment(target, value) for value in statement.children]
+    return kept
 
 
 def _ends_in_jump(statements: list[Operation]) -> bool:

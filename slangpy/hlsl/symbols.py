@@ -2,7 +2,7 @@
 
 from slangpy.base.atoms import AtomPool
 from slangpy.base.source import Span
-from slangpy.tree.operations import Function, Operation, Storage, Symbol, Variable
+from slangpy.tree.operations import Function, Kind, Operation, Storage, Symbol, Variable
 from slangpy.tree.scopes import Scope, TypeName
 from slangpy.tree.types import Type
 
@@ -15,7 +15,7 @@ class Declared(Variable):
         self.is_read_only = storage is Storage.CONST  # a uniform is written through a copy
         self.words: list[str] = []  # its qualifiers
         self.semantic = ""
-        self.is_assigned = False  # by more than its initialiser
+        self.has_effects = False  # its initialiser must run, even if nothing reads it
         self.order = 0  # among the globals
         self.facts: dict[str, object] = {}  # for reflection
         # The variable of a `for` stays in scope, but leaves the loop only if it is used after it.
@@ -30,6 +30,7 @@ class Routine(Function):
         super().__init__(name, result, parameters, span)
         self.semantic = ""
         self.is_method = False
+        self.writes_globals = False
 
 
 class Alias(TypeName):
@@ -51,7 +52,7 @@ class Shader:
         self.function = function
         self.profile = profile
         self.span = span
-        self.arguments: dict[Variable, Operation] = {}
+        self.arguments: dict[int, Operation] = {}  # by the place of the parameter
         self.number = -1  # among the effect's shaders
         self.facts: dict[str, object] = {"entry": function.name}
 
@@ -74,3 +75,9 @@ class Names:
 def declared(variable: Variable) -> Declared:
     assert isinstance(variable, Declared)
     return variable
+
+
+def outlives_loop(start: Operation) -> bool:
+    """Whether something that the start of a `for` declares is used after the loop."""
+    variables = [part.variable for part in start.children if part.kind is Kind.DECLARE]
+    return any([declared(variable).outlives_loop for variable in variables if variable is not None])

@@ -1,7 +1,7 @@
 """Copies a checked tree into one with plain types, which means the same in every language.
 
 Only what the functions asked for reach is copied, so each entry point gets a unit of its own.
-arithmetic.py, packing.py and resources.py each explain one of the differences that this removes.
+arithmetic.py, storage.py and resources.py each remove one kind of difference.
 """
 
 from typing import Final
@@ -17,18 +17,16 @@ from slangpy.hlsl.building import (
     apply,
     block,
     declaration,
-    filled,
-    indexed,
     invoke,
     is_simple,
     picked,
     unsupported,
 )
 from slangpy.hlsl.library import ORDINARY, Intrinsics
-from slangpy.hlsl.packing import is_transposed, stored_type, stored_value
 from slangpy.hlsl.resources import Contents, Resources, common, is_object_array
-from slangpy.hlsl.symbols import Names, declared
-from slangpy.hlsl.types import FLOAT, Numeric, Object, Record, plain, plain_sampler
+from slangpy.hlsl.storage import Copies
+from slangpy.hlsl.symbols import Names, outlives_loop
+from slangpy.hlsl.types import FLOAT, Numeric, Object, plain, plain_sampler
 from slangpy.tree import primitives
 from slangpy.tree.constants import Evaluator
 from slangpy.tree.operations import (
@@ -44,7 +42,7 @@ from slangpy.tree.operations import (
     typed,
 )
 from slangpy.tree.scopes import parameter_types
-from slangpy.tree.types import INT, ArrayType, Base, StructType, Type, element_of
+from slangpy.tree.types import INT, Base, StructType, Type, element_of
 from slangpy.tree.unit import Unit
 
 _UNKNOWN_RESOURCE: Final = "a texture or sampler that is chosen at run time"
@@ -57,7 +55,6 @@ class _Frame:
 
     def __init__(self, function: Function) -> None:
         self.function = function
-        self.variables: dict[Variable, Variable] = {}
         self.results: list[Contents] = []
         self.branches = 0
 
@@ -68,16 +65,14 @@ class Translator:
         self.evaluator = Evaluator(log)
         self.arithmetic = Arithmetic(self._steps, self._transposer)
         self.resources = Resources(names, self.evaluate)
+        self.copies = Copies(names, self.arithmetic, self._steps)
         self._names = names
         self._intrinsics = intrinsics
         self._log = log
         # The outermost frame is that of the globals' initialisers.
         self._frame = self._outermost = _Frame(Function("", INT, [], NOWHERE))
-        self._copies: dict[tuple[object, ...], _Frame] = {}
+        self._frames: dict[tuple[object, ...], _Frame] = {}
         self._signatures: set[tuple[str, tuple[Type, ...]]] = set()
-        self._globals: dict[Variable, Variable] = {}
-        self._uniforms: dict[Variable, Variable] = {}  # those that a private copy stands for
-        self._uninitialized: list[Variable] = []
         self._is_folding = False
         self._in_library = False
         self._effects = 0  # counts what must not be left unevaluated
@@ -97,89 +92,20 @@ class Translator:
 
     def finish(self, entry: Function | None) -> None:
         """Translate the initialisers of the globals that were reached, and list those."""
-        while self._uninitialized:
-            variable = self._uninitialized.pop()
+        while self.copies.uninitialized:
+            variable = self.copies.uninitialized.pop()
             assert variable.initializer is not None
-            self._globals[variable].initializer = self._value(variable.initializer)
+            self.copies.of(variable).initializer = self._value(variable.initializer)
         if entry is not None:
             entry.calls += self._outermost.function.calls
-        for variable in sorted(self._globals, key=lambda variable: declared(variable).order):
-            if variable in self._uniforms:
-                self.unit.globals.append(self._uniforms[variable])
-            self.unit.globals.append(self._globals[variable])
+        self.unit.globals = self.copies.globals()
         self.unit.globals += [use.variable for use in self.resources.combined]
+
+    def work(self) -> int:
+        return self._operations + self.copies.unpacked_registers + self.resources.visited
 
     def _steps(self) -> Steps:
         return Steps(self.evaluator.value, self._in_library)
-
-    # Variables.
-
-    def variable(self, variable: Variable) -> Variable:
-        copies = self._globals if variable.is_global else self._frame.variables
-        known = copies.get(variable)
-        if known is not None:
-            return known
-        copy = Variable(variable.name, plain(variable.type), variable.storage, variable.span)
-        copy.is_global = variable.is_global
-        copy.is_builtin = variable.is_builtin
-        copy.centroid = variable.centroid
-        copy.value = variable.value
-        copy.first_read = variable.first_read
-        copy.first_write = variable.first_write
-        copy.highest_index = variable.highest_index
-        copies[variable] = copy
-        if variable.storage is Storage.UNIFORM:
-            self._store_uniform(variable, copy)
-        elif variable.is_global and variable.initializer is not None:
-            self._uninitialized.append(variable)
-        return copies[variable]
-
-    def _store_uniform(self, variable: Variable, uniform: Variable) -> None:
-        words = declared(variable).words
-        uniform.type = stored_type(variable.type, words)
-        uniform.first_write = NOWHERE
-        if variable.value is not None:
-            uniform.value = stored_value(variable.type, words, variable.value)
-        if variable.first_write != NOWHERE:
-            name = self._names.fresh(f"{variable.name.rstrip('_')}_copy")
-            copy = Variable(name, plain(variable.type), Storage.GLOBAL, variable.span)
-            copy.is_global = True
-            copy.first_read = copy.first_write = uniform.first_read = variable.first_write
-            copy.initializer = self._unpack(reference(uniform, copy.span), variable.type, words)
-            self._uniforms[variable] = uniform
-            self._globals[variable] = copy
-
-    def _reference(self, variable: Variable, span: Span) -> Operation:
-        type = variable.type
-        if variable.value is not None and self._is_folding:
-            return constant(plain(type), variable.value, span)
-        if "groupshared" in declared(variable).words:
-            return unsupported(f"the groupshared variable '{variable.name}'", plain(type), span)
-        if variable.storage is Storage.UNIFORM and is_object_array(type):
-            return constant(plain(type), [float(index) for index in range(type.size)], span)
-        is_held = variable in self._frame.variables or variable.storage is Storage.GLOBAL
-        if isinstance(type, Object) and not is_held:
-            return filled(INT, 0.0, span)
-        return reference(self.variable(variable), span)
-
-    def _unpack(self, stored: Operation, type: Type, words: list[str]) -> Operation:
-        if not is_transposed(type, words):
-            return stored
-        if isinstance(type, Numeric):
-            return self.arithmetic.transposed(stored)
-        steps = self._steps()
-        whole = steps.hold(stored)
-        parts: list[Operation] = []
-        self._operations += type.registers
-        if isinstance(type, ArrayType):
-            for index in range(type.length):
-                part = indexed(whole, index, INT, element_of(whole.type))
-                parts.append(self._unpack(part, type.element, words))
-        elif isinstance(type, Record):
-            for index, member in enumerate(type.members):
-                part = picked(Kind.FIELD, whole, [index], stored_type(member.type, member.words))
-                parts.append(self._unpack(part, member.type, member.words))
-        return steps.finish(typed(Kind.CONSTRUCT, plain(type), stored.span, parts))
 
     # Expressions.
 
@@ -214,7 +140,7 @@ class Translator:
     def _enter(self, span: Span) -> None:
         self._depth += 1
         self._operations += 1
-        if self._depth > 2 * limits.TREE_HEIGHT or self._operations > limits.TOKENS:
+        if self._depth > 2 * limits.TREE_HEIGHT or self.work() > limits.TOKENS:
             self._log.refuse(span, "the shader is too large, with all the functions that it calls")
 
     def _compute(self, operation: Operation, operands: list[Operation]) -> Operation:
@@ -231,20 +157,16 @@ class Translator:
 
     def _unpacked(self, access: Operation) -> Operation:
         place = self._place(access)
-        root = access
-        while root.kind in (Kind.FIELD, Kind.INDEX):
-            root = root.children[0]
-        if root.variable is None or root.variable.storage is not Storage.UNIFORM:
-            return place
-        if self._is_folding or root.variable in self._uniforms:
-            return place
-        return self._unpack(place, access.type, _qualifiers(access))
+        return place if self._is_folding else self.copies.unpacked(access, place)
 
     def _place(self, access: Operation) -> Operation:
         """An access that is still an l-value, so perhaps not of its own type."""
         kind = access.kind
-        if access.variable is not None:
-            return self._reference(access.variable, access.span)
+        variable = access.variable
+        if variable is not None and variable.value is not None and self._is_folding:
+            return constant(plain(variable.type), variable.value, access.span)
+        if variable is not None:
+            return self.copies.reference(variable, access.span)
         if kind not in (Kind.SWIZZLE, Kind.FIELD, Kind.INDEX):
             return self._value(access)
         inner = access.children[0]
@@ -346,19 +268,20 @@ class Translator:
 
     def _copy(self, function: Function, contents: list[Contents], span: Span) -> _Frame:
         key = (function, *[resource for part in contents for resource in part])
-        frame = self._copies.get(key)
+        frame = self._frames.get(key)
         if frame is not None:
             return frame
         if self._calls > limits.NESTING:
             self._log.refuse(span, f"calls are nested more than {limits.NESTING} deep")
         copy = Function(function.name, plain(function.result), [], function.span)
-        outer = self._frame
-        frame = self._frame = self._copies[key] = _Frame(copy)
+        outer, outer_locals = self._frame, self.copies.locals
+        self.copies.locals = {}
+        frame = self._frame = self._frames[key] = _Frame(copy)
         for parameter, part in zip(function.parameters, contents, strict=True):
             if part:
                 self.resources.variables[parameter] = part.copy()
             if not _is_dropped(parameter, part):
-                copy.parameters.append(self.variable(parameter))
+                copy.parameters.append(self.copies.of(parameter))
         # Overloads on half and float, or copies for other samplers, would now be the same.
         if (copy.name, parameter_types(copy)) in self._signatures:
             copy.name = self._names.fresh(copy.name)
@@ -367,7 +290,7 @@ class Translator:
         if function.body is not None:
             copy.body = self._statement(function.body)
         self._calls -= 1
-        self._frame = outer
+        self._frame, self.copies.locals = outer, outer_locals
         self.unit.functions.append(copy)
         return frame
 
@@ -422,7 +345,7 @@ class Translator:
         name = function.name
         if isinstance(first, Numeric) and first.scalar.is_unsigned:
             name += "_unsigned"
-        elif isinstance(first, Numeric) and first.base is Base.INT and first.plain.is_matrix:
+        elif isinstance(first, Numeric) and first.base is Base.INT and first.is_matrix:
             name += "_whole"
         known = _INTRINSICS.get((name, tuple(types)))
         if known is not None:
@@ -430,7 +353,7 @@ class Translator:
         unit = Unit("", NOWHERE, self.unit.pool)
         translator = Translator(unit, self._names, self._intrinsics, self._log)
         translator._in_library = True
-        parameters = [translator.variable(parameter) for parameter in function.parameters]
+        parameters = [translator.copies.of(parameter) for parameter in function.parameters]
         for parameter, type in zip(parameters, types, strict=True):
             parameter.type = type
         copy = Function(name, plain(function.result), parameters, NOWHERE)
@@ -452,7 +375,7 @@ class Translator:
             if statement.children:
                 contents = self.resources.of(statement.children[0]).copy()
             self.resources.variables[variable] = contents
-        return declaration(self.variable(variable), value)
+        return declaration(self.copies.of(variable), value)
 
     def _statements(self, statements: list[Operation], out: list[Operation]) -> None:
         for statement in statements:
@@ -464,8 +387,7 @@ class Translator:
     def _hoist(self, loop: Operation, out: list[Operation]) -> None:
         """Move the start of a loop out of it, if its variable is used afterwards."""
         start = loop.children[0]
-        variables = [part.variable for part in start.children if part.variable is not None]
-        if any([declared(variable).outlives_loop for variable in variables]):
+        if outlives_loop(start):
             self._statements(start.children, out)
             loop = Operation(Kind.FOR, loop.span, [block(start.span, []), *loop.children[1:]])
         out.append(self._statement(loop))
@@ -523,14 +445,3 @@ def _is_dropped(parameter: Variable, contents: Contents) -> bool:
 def _is_uniform(access: Operation) -> bool:
     variable = root_of(access).variable
     return variable is not None and variable.storage is Storage.UNIFORM
-
-
-def _qualifiers(access: Operation) -> list[str]:
-    """Those of the variable or the field that an access picks from."""
-    while access.kind is Kind.INDEX:
-        access = access.children[0]
-    if access.variable is not None:
-        return declared(access.variable).words
-    whole = access.children[0].type
-    assert isinstance(whole, Record)
-    return whole.members[access.picks[0]].words

@@ -77,6 +77,7 @@ class Record(StructType):
         # A plain struct cannot be empty.
         self.members = members or [Member("", INT, "", [])]
         super().__init__(name, list(self.members))
+        self.is_broken = any([is_broken(member.type) for member in members])
         self.parents: list[Type] = []
         self.scope = Scope(name, NOWHERE, None)  # of its methods
         fields = [Field(member.name or "unused", plain(member.type)) for member in self.members]
@@ -216,6 +217,12 @@ def leaves_of(type: Type) -> list[Type]:
     if isinstance(type, StructType):
         return [leaf for field in type.fields for leaf in leaves_of(field.type)]
     return [type]
+
+
+def is_broken(type: Type) -> bool:
+    """Whether the type, or that of a field in it, has been reported."""
+    element = plain_types.without_arrays(type)
+    return element is plain_types.ERROR or (isinstance(element, Record) and element.is_broken)
 
 
 def inherits(type: Type, ancestor: Type) -> bool:

@@ -38,7 +38,8 @@ PARAMETER: Final = "static extern shared groupshared"
 
 def qualifiers_of(context: Context, specifier: Specifier, refused: str, name: Span) -> list[str]:
     """The qualifiers that are written, those of a typedef, and the packing that a pragma chose."""
-    words = [token.text for token in specifier.qualifiers]
+    words = list(dict.fromkeys([token.text for token in specifier.qualifiers]))
+    context.spend(len(specifier.qualifiers), name)
     for token in specifier.qualifiers:
         clashes = [a for a, b in _OPPOSITES if b == token.text and a in words]
         if token.text in refused.split():
@@ -49,7 +50,8 @@ def qualifiers_of(context: Context, specifier: Specifier, refused: str, name: Sp
     alias = context.find(specifier.name.text, TYPE)
     is_packed = "row_major" in words or "column_major" in words
     if isinstance(alias, Alias):
-        words += [word for word in alias.words if not (is_packed and word.endswith("_major"))]
+        inherited = [word for word in alias.words if word not in words]
+        words += [word for word in inherited if not (is_packed and word.endswith("_major"))]
     if name in context.row_major_spans and "column_major" not in words:
         words.append("row_major")
     return words
@@ -148,7 +150,9 @@ def _declare_private(
     if context.function is None and given is not None and _holds_states(given):
         _declare_uniform(context, variable, declarator)  # a sampler is never private
         return
+    writes = context.global_writes
     value = None if given is None else _initial_value(context, variable, given)
+    variable.has_effects = context.global_writes > writes
     is_static = context.function is None or "static" in variable.words
     variable.is_read_only = "const" in variable.words
     if value is not None:

@@ -116,7 +116,10 @@ def test_value(color, expression):
     [
         ("float2 s, c; sincos(b.xy, s, c); return float4(s, c);", [*np.sin(B[:2]), *np.cos(B[:2])]),
         ("float4 r = 0; sincos(a.x, r.y, r.x); return r;", [math.cos(1), math.sin(1), 0, 0]),
-        ("float2 whole; float2 f = modf(b.xz, whole); return float4(f, whole);", [-0.5, 0.5, -1, 2]),
+        (
+            "float2 whole; float2 f = modf(b.xz, whole); return float4(f, whole);",
+            [-0.5, 0.5, -1, 2],
+        ),
         ("int whole; float f = modf(b.z, whole); return float4(f, whole, 0, 0);", [0.5, 2, 0, 0]),
         ("float4 e; return frexp(b, e);", np.frexp(B)[0].tolist()),
         ("float4 e; frexp(float4(a.xw, a.x - 1, b.z), e); return e;", [1, 3, 0, 2]),

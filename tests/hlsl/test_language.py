@@ -1,5 +1,8 @@
 """The language's rules, by running programs. a is (1, 2, 3, 4), and b (-1.5, 0.5, 2.5, -0.25)."""
 
+# A case is easiest to read on one line.
+# ruff: noqa: E501
+
 import numpy as np
 import pytest
 
@@ -91,6 +94,7 @@ def test_value(color, name):
         ("case 0: if (n == 0) break; r = 1; case 1: float k = 3; case 2: k = 4; r += k;", [0, 4, 4, 0]),
         ("case 1: return 9; case 2: for (;;) { r++; if (r > 2) break; } break;", [0, 9, 3, 0]),
         ("case 1: switch (n + 1) { case 2: r = 2; } r++; break; case 3: r = 8;", [0, 3, 0, 8]),
+        ("case 0: for (int i = 0; i < 2; i++) r++; break; default: for (i = 0; i < n; i++) r--;", [2, -1, -2, -3]),
         ("", [0, 0, 0, 0]),
     ],
 )  # fmt: skip

@@ -1,0 +1,126 @@
+"""The plain copies of variables, for one unit.
+
+A global is copied when it is first named. A uniform is declared as it is packed, and if the shader
+writes to it, a private global that starts with its value takes its place.
+"""
+
+from collections.abc import Callable
+
+from slangpy.base.source import NOWHERE, Span
+from slangpy.hlsl.arithmetic import Arithmetic
+from slangpy.hlsl.building import Steps, filled, indexed, picked, unsupported
+from slangpy.hlsl.packing import is_transposed, stored_type, stored_value
+from slangpy.hlsl.resources import is_object_array
+from slangpy.hlsl.symbols import Names, declared
+from slangpy.hlsl.types import Numeric, Object, Record, plain
+from slangpy.tree.operations import Kind, Operation, Storage, Variable, constant, reference, typed
+from slangpy.tree.types import INT, ArrayType, Type, element_of
+
+
+class Copies:
+    def __init__(self, names: Names, arithmetic: Arithmetic, steps: Callable[[], Steps]) -> None:
+        self.locals: dict[Variable, Variable] = {}  # of the function being translated
+        self.uninitialized: list[Variable] = []  # globals whose initialisers are still to do
+        self.unpacked_registers = 0
+        self._globals: dict[Variable, Variable] = {}
+        self._written: dict[Variable, Variable] = {}  # the uniforms that private copies stand for
+        self._names = names
+        self._arithmetic = arithmetic
+        self._steps = steps
+
+    def globals(self) -> list[Variable]:
+        """In the order of their declarations."""
+        ordered: list[Variable] = []
+        for variable in sorted(self._globals, key=lambda variable: declared(variable).order):
+            if variable in self._written:
+                ordered.append(self._written[variable])
+            ordered.append(self._globals[variable])
+        return ordered
+
+    def of(self, variable: Variable) -> Variable:
+        copies = self._globals if variable.is_global else self.locals
+        known = copies.get(variable)
+        if known is not None:
+            return known
+        copy = Variable(variable.name, plain(variable.type), variable.storage, variable.span)
+        copy.is_global = variable.is_global
+        copy.is_builtin = variable.is_builtin
+        copy.value = variable.value
+        copy.first_read = variable.first_read
+        copy.first_write = variable.first_write
+        copy.highest_index = variable.highest_index
+        if variable.storage is Storage.UNIFORM:
+            copy = self._packed(variable, copy)
+        elif variable.is_global and variable.initializer is not None:
+            self.uninitialized.append(variable)
+        copies[variable] = copy
+        return copy
+
+    def _packed(self, variable: Variable, uniform: Variable) -> Variable:
+        words = declared(variable).words
+        uniform.type = stored_type(variable.type, words)
+        uniform.first_write = NOWHERE
+        if variable.value is not None:
+            uniform.value = stored_value(variable.type, words, variable.value)
+        if variable.first_write == NOWHERE:
+            return uniform
+        name = self._names.fresh(f"{variable.name.rstrip('_')}_copy")
+        private = Variable(name, plain(variable.type), Storage.GLOBAL, variable.span)
+        private.is_global = True
+        private.first_read = private.first_write = uniform.first_read = variable.first_write
+        private.initializer = self._unpack(reference(uniform, private.span), variable.type, words)
+        self._written[variable] = uniform
+        return private
+
+    def reference(self, variable: Variable, span: Span) -> Operation:
+        """An object's value is its index, which is 0 unless it is held in a variable."""
+        type = variable.type
+        if "groupshared" in declared(variable).words:
+            return unsupported(f"the groupshared variable '{variable.name}'", plain(type), span)
+        if variable.storage is Storage.UNIFORM and is_object_array(type):
+            return constant(plain(type), [float(index) for index in range(type.size)], span)
+        is_held = variable in self.locals or variable.storage is Storage.GLOBAL
+        if isinstance(type, Object) and not is_held:
+            return filled(INT, 0.0, span)
+        return reference(self.of(variable), span)
+
+    def unpacked(self, access: Operation, place: Operation) -> Operation:
+        """The value of a checked access, given its translation as it is stored."""
+        root = access
+        while root.kind is Kind.FIELD or root.kind is Kind.INDEX:
+            root = root.children[0]
+        variable = root.variable
+        if variable is None or variable.storage is not Storage.UNIFORM or variable in self._written:
+            return place
+        return self._unpack(place, access.type, _qualifiers(access))
+
+    def _unpack(self, stored: Operation, type: Type, words: list[str]) -> Operation:
+        if not is_transposed(type, words):
+            return stored
+        if isinstance(type, Numeric):
+            self.unpacked_registers += type.registers
+            return self._arithmetic.transposed(stored)
+        steps = self._steps()
+        whole = steps.hold(stored)
+        parts: list[Operation] = []
+        if isinstance(type, ArrayType):
+            for index in range(type.length):
+                part = indexed(whole, index, INT, element_of(whole.type))
+                parts.append(self._unpack(part, type.element, words))
+        elif isinstance(type, Record):
+            self.unpacked_registers += len(type.members)
+            for index, member in enumerate(type.members):
+                part = picked(Kind.FIELD, whole, [index], stored_type(member.type, member.words))
+                parts.append(self._unpack(part, member.type, member.words))
+        return steps.finish(typed(Kind.CONSTRUCT, plain(type), stored.span, parts))
+
+
+def _qualifiers(access: Operation) -> list[str]:
+    """Those of the variable or the field that an access picks from."""
+    while access.kind is Kind.INDEX:
+        access = access.children[0]
+    if access.variable is not None:
+        return declared(access.variable).words
+    whole = access.children[0].type
+    assert isinstance(whole, Record)
+    return whole.members[access.picks[0]].words

@@ -1,0 +1,164 @@
+"""What is refused, in what words, and that nothing else happens to bad input."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import slangpy
+
+BEFORE = """struct S { float x; }; float4 u; static const int k = 1; sampler2D s;
+Texture2D t, other; SamplerState state; Texture2DMS<float4, 4> multi; RWTexture2D<float> image;
+StructuredBuffer<S> items; RWByteAddressBuffer bytes; groupshared float near[4];
+"""
+
+
+def shader(body):
+    return f"{BEFORE}float4 main(float4 a : TEXCOORD) : COLOR {{\n{body}\nreturn 0; }}"
+
+
+@pytest.mark.parametrize(
+    ("body", "code", "words"),
+    [
+        ("float4 v = a.xyz;", "type-mismatch", "must be 'float4', not 'float3'"),
+        ("S v = 0;", "type-mismatch", "'S', not 'int'"),
+        ("float3 v = float3(a);", "bad-constructor", "needs 3 components, but is given 4"),
+        ("float v[2] = {1, 2, 3};", "bad-initializer", "'float[2]' needs 2"),
+        ("(float4x4)a;", "bad-constructor", "cannot cast 'float4' to 'float4x4'"),
+        ("(float4x4)0 * a;", "operand-types", "'float4x4' and 'float4'"),
+        ("a.x & 1;", "operand-types", "'&'"),
+        ("if (a) discard;", "condition-type", "scalar, not 'float4'"),
+        ("a.xx = 1;", "repeated-write-mask", "repeats"),
+        ("a.st;", "bad-swizzle", "'float4' has no"),
+        ("((float2x2)a)._33;", "bad-swizzle", "outside 'float2x2'"),
+        ("((float2x2)a)._m00_22;", "bad-swizzle", "no component"),
+        ("a[4];", "index-out-of-range", "outside 'float4'"),
+        ("k = 2;", "not-assignable", "const"),
+        ("sincos(1, a.x, 2);", "not-assignable", "not a variable"),
+        ("float v[u.x];", "not-constant", "size"),
+        ("mix(a, a, a);", "undeclared", "'mix'"),
+        ("u(1);", "misused-name", "variable, not a function"),
+        ("tex2D(s, a, a);", "no-matching-function", "tex2D(sampler2D, float4, float4)"),
+        ("texCUBE(s, a.xyz);", "no-matching-function", "texCUBE(sampler2D"),
+        ("t.Sampel(state, 0);", "no-such-field", "no method"),
+        ("t.SampleCmp(state, 0, 0);", "type-mismatch", "SamplerComparisonState"),
+        ("float v; int v;", "redeclared", "'v'"),
+        ("float float2;", "reserved-name", "'float2'"),
+        ("break;", "misplaced-jump", "loop or a switch"),
+        ("switch (1) { case 1: continue; }", "misplaced-jump", "loop"),
+        ("switch (1) { case 1: case k: break; }", "redeclared", "case 1"),
+        ("out float v;", "bad-qualifier", "'out'"),
+        ("vector<float, 5> v;", "bad-type", "1 to 4"),
+        ("float v = 1.2.3;", "syntax", "expected"),
+        ("struct B { missing m; }; B b = {1, 2}; a = (float4)(B)0;", "undeclared", "'missing'"),
+        ("return;", "bad-return", "'float4'"),
+    ],
+)
+def test_a_mistake_gives_one_error(errors, body, code, words):
+    [error] = errors(shader(body), slangpy.check)
+    assert (error.code, error.line) == (code, 5)
+    assert words in error.message
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        *[(f"a = int(a.x) {mark} 3;", f"'{mark}'") for mark in ("&", "|", "^", "<<", ">>")],
+        ("a = ~int(a.x);", "'~'"),
+        ("abort();", "'abort'"),
+        *[
+            (f"a = {name}(uint(a.x));", f"'{name}'")
+            for name in "asfloat asint asuint countbits reversebits firstbithigh firstbitlow "  # noqa: SIM905
+            "f16tof32 f32tof16".split()
+        ],
+        ("a = t.Gather(state, a.xy);", "'Gather'"),
+        ("a = t.Load(0);", "'Load'"),
+        ("a = t.Sample(state, a.xy, int2(1, 0));", "texel offset"),
+        ("a = t.SampleLodOffset(state, a.xy, 0, int2(1, 0));", "texel offset"),
+        ("a = multi.Load(0, 1);", "Texture2DMS"),
+        ("image[a.xy] += 1;", "RWTexture2D<float>"),
+        ("a = items[0].x;", "StructuredBuffer<S>"),
+        ("bytes.Store(0, 1);", "'Store'"),
+        ("sincos(1, near[0], a.x);", "groupshared"),
+        ("Texture2D v = t; if (a.x) v = other; a = v.Sample(state, 0);", "chosen at run time"),
+    ],
+)
+@pytest.mark.parametrize("emit", ["listing", "glsl"])
+def test_what_is_beyond_the_machine_is_named_if_it_is_reached(errors, body, words, emit):
+    text = shader(body)
+    assert not errors(text, slangpy.check)
+    assert not errors(f"{text} float4 spare() : COLOR {{ return 1; }}", entry="spare", emit=emit)
+    [error] = errors(text, emit=emit)
+    assert (error.code, error.line) == ("inexpressible", 5)
+    assert words in error.message
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("float4 main(float4 a) : COLOR { return a; }", "bad-semantic"),
+        ("float4 main() : TEXCOORD { return 0; }", "bad-semantic"),
+        ("float4 main(out float4 c : COLOR0) : COLOR { return c = 0; }", "bad-semantic"),
+        ("float4 main(nointerpolation float4 a : A) : COLOR { return a; }", "inexpressible"),
+        ("float4 main(uint a : SV_PrimitiveID) : COLOR { return a; }", "inexpressible"),
+        ("float4 main(float4 a : A) : POSITION { return ddx(a); }", "unavailable"),
+        ("float4 main() : POSITION { discard; return 0; }", "unavailable"),
+        ("float f(); float4 main() : COLOR { return f(); }", "missing-body"),
+        ("float4 main() : COLOR { return main(); }", "recursion"),
+        ("float4 other() : COLOR { return 0; }", "missing-main"),
+        ("void f(half x) {} void f(double x) {} void main() { f(1); }", "ambiguous-call"),
+        ("float x; float y = x;", "not-constant"),
+        ("cbuffer B { float3 v : packoffset(c0.z); }", "bad-semantic"),
+        ("void f(uniform int n) {} PixelShader p = compile ps_2_0 f();", "bad-effect"),
+        ("void f() {} technique { pass { PixelShader = compile vs_2_0 f(); } }", "bad-effect"),
+        ("technique { pass { PixelShader = asm { ps.1.1 }; } }", "inexpressible"),
+    ],
+)  # fmt: skip
+def test_a_faulty_file(errors, text, code):
+    assert errors(text)[0].code == code
+
+
+def test_truncation_warns_unless_it_is_a_cast():
+    result = slangpy.check(slangpy.Source(shader("a.xy = a;\na.xy = (float2)a;"), "a.hlsl"))
+    assert [(d.code, d.line) for d in result.diagnostics] == [("implicit-truncation", 5)]
+
+
+def test_long_flat_input_compiles(color):
+    assert color(f"return {' + '.join(['a.x'] * 2000)};") == [2000] * 4
+    cases = "".join(f"case {n}: return {2 * n};" for n in range(300))
+    assert color(f"switch (int(a.z)) {{ {cases} }} return 0;") == [6] * 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "struct S0 { float a; };"
+        + "".join(f"struct S{n + 1} {{ S{n} a, b; }};" for n in range(40)),
+        "float a[1000][1000];",
+        shader("(" * 600 + "a" + ")" * 600 + ";"),
+        "void f() { " + "(float[200000])0;" * 20 + " }",
+        "void f0() {}"
+        + "".join(f"void f{n + 1}() {{ f{n}(); }}" for n in range(600))
+        + "float4 main() : COLOR { f600(); return 0; }",
+    ],
+    ids=["structs", "arrays", "brackets", "casts", "calls"],
+)
+def test_input_past_a_limit_is_refused(errors, text):
+    assert errors(text)[-1].code == "limit-exceeded"
+
+
+EXAMPLE = (Path(__file__).parents[2] / "examples" / "glow.fx").read_text()
+TOKENS = re.findall(r"\d+\.?\d*|\w+|\"[^\"]*\"|\S", re.sub("//.*", "", EXAMPLE))
+PLACES = st.integers(0, len(TOKENS) - 1)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(PLACES, st.sampled_from(["", *sorted(set(TOKENS))])), max_size=3))
+def test_a_damaged_effect_compiles_or_has_a_located_error(changes):
+    tokens = TOKENS.copy()
+    for place, token in changes:
+        tokens[place] = token
+    result = slangpy.compile(slangpy.Source(" ".join(tokens), "a.fx"))
+    assert result.programs or any(d.severity == "error" and d.column for d in result.diagnostics)
