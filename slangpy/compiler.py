@@ -80,18 +80,19 @@ def read_units(sources: list[Source], options: Options, log: Log, need_entry: bo
     units: list[Unit] = []
     for source in sources:
         errors = log.errors
+        own = source.options or options
         try:
             if language_of(source, options) == "hlsl":
                 from slangpy.hlsl.frontend import read_hlsl
 
-                read = read_hlsl(source, options, log, need_entry)
+                read = read_hlsl(source, own, log, need_entry)
             else:
                 from slangpy.glsl.frontend import read_glsl
 
-                read = [read_glsl(source, stage_of(source, options), options, log)]
+                read = [read_glsl(source, stage_of(source, own), own, log)]
             for unit in read:
                 check_alone(unit, log)
-                if options.webgl and unit.is_es and log.errors == errors:
+                if own.webgl and unit.is_es and log.errors == errors:
                     check_webgl(unit, log)
             units += read
         except Stop:

@@ -41,15 +41,15 @@ class Options(NamedTuple):
 class Source(NamedTuple):
     """A shader's text, with the name that messages give it.
 
-    `stage` and `entry` override the options, so that the shaders of one link can differ.
-    `defines` are added to those of the options.
+    The shaders of one link can differ: `options` say how to read this one (its dialect, macros,
+    includes and entry point), in place of those of the call.
     """
 
     text: str
     name: str = "<string>"
     stage: str | None = None
+    options: Options | None = None
     entry: str | None = None
-    defines: tuple[str, ...] = ()
 
 
 def stage_of_name(name: str) -> str | None:
@@ -73,23 +73,18 @@ def language_of_name(name: str) -> str:
 
 
 def language_of(source: Source, options: Options) -> str:
-    return options.language or language_of_name(source.name)
+    return (source.options or options).language or language_of_name(source.name)
 
 
 def stage_of(source: Source, options: Options) -> str:
     """A source's stage, or '' if nothing says."""
-    return source.stage or options.stage or stage_of_name(source.name) or ""
+    return source.stage or (source.options or options).stage or stage_of_name(source.name) or ""
 
 
 def validate(options: Options, sources: list[Source]) -> None:
     """Raise ValueError for a request that cannot be meant."""
-    _expect("language", options.language, [None, "glsl", "hlsl"])
-    _expect("std", options.std, [110, 120, 100])
-    _expect("optimize", options.optimize, [0, 1, 2])
-    _expect("emit", options.emit, ["listing", "arb", "glsl", "essl"])
-    for name in ("defines", "undefines", "include_dirs", "preambles", "disabled_warnings"):
-        if isinstance(getattr(options, name), str):
-            raise ValueError(f"{name} must be a tuple of strings, not one string")
+    for each in [options, *[source.options for source in sources if source.options]]:
+        _validate_options(each)
     if not sources:
         raise ValueError("there is no shader to compile")
     for source in sources:
@@ -98,6 +93,16 @@ def validate(options: Options, sources: list[Source]) -> None:
             _expect("stage", stage, [VERTEX, FRAGMENT])
         elif language_of(source, options) == "glsl":
             raise ValueError(f"{source.name}: the name does not tell the stage; give vert or frag")
+
+
+def _validate_options(options: Options) -> None:
+    _expect("language", options.language, [None, "glsl", "hlsl"])
+    _expect("std", options.std, [110, 120, 100])
+    _expect("optimize", options.optimize, [0, 1, 2])
+    _expect("emit", options.emit, ["listing", "arb", "glsl", "essl"])
+    for name in ("defines", "undefines", "include_dirs", "preambles", "disabled_warnings"):
+        if isinstance(getattr(options, name), str):
+            raise ValueError(f"{name} must be a tuple of strings, not one string")
 
 
 def _expect(name: str, value: object, choices: list[object]) -> None:

@@ -9,13 +9,13 @@ from slangpy import compiler
 from slangpy.base.files import replace_file
 from slangpy.base.log import Log
 from slangpy.base.options import STAGE_NAMES, Options, Source, language_of, stage_of
-from slangpy.base.source import read_text
 from slangpy.base.text import printable
 from slangpy.cli.arguments import add_optimize_option, add_source_options
 from slangpy.cli.inputs import STANDARD_INPUT_NAME
 from slangpy.cli.plan import Plan
 from slangpy.cli.report import Report
-from slangpy.cli.tasks import CRASHED, FAILED, OK, UNREADABLE, Outcome, Task, title_of
+from slangpy.cli.tasks import FAILED, OK, Outcome, Task
+from slangpy.cli.work import guarded
 from slangpy.linker.callgraph import CallGraph
 from slangpy.linker.printer import format_call_graph
 from slangpy.linker.program import link_program
@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> int:
     pages: list[str] = []
     for task in plan.tasks:
         dump = _Dump(arguments.kind, task, len(plan.tasks) > 1)
-        outcome = dump.attempt()
+        outcome = guarded(task, dump.attempt)
         if arguments.output is None:
             sys.stdout.write("".join(dump.pages))
             sys.stdout.flush()
@@ -75,23 +75,8 @@ class _Dump:
         self._options = [part.recipe.options for part in task.parts]
         self._has_company = is_one_of_several or len(task.parts) > 1
 
-    def attempt(self) -> Outcome:
-        try:
-            sources = [
-                Source(read_text(p.path) if p.text is None else p.text, p.path, options.stage)
-                for p, options in zip(self._task.parts, self._options, strict=True)
-            ]
-            for source, options in zip(sources, self._options, strict=True):
-                if not stage_of(source, options) and language_of(source, options) == "glsl":
-                    advice = "the name does not tell the stage; pass --stage vert or --stage frag"
-                    return Outcome(UNREADABLE, [], [], [], f"{source.name}: {advice}")
-            result = compiler.attempt(sources, self._options[0], self._steps)
-        except OSError as failure:
-            return Outcome(UNREADABLE, [], [], [], f"{failure.filename}: {failure.strerror}")
-        except Exception as failure:
-            from slangpy.cli.bugs import describe_bug
-
-            return Outcome(CRASHED, [], [], [], describe_bug(failure, title_of(self._task)))
+    def attempt(self, sources: list[Source]) -> Outcome:
+        result = compiler.attempt(sources, self._options[0], self._steps)
         return Outcome(OK if result.ok else FAILED, result.diagnostics, [], [])
 
     def _add(self, page: str) -> None:

@@ -3,13 +3,13 @@
 import gc
 import os
 import signal
+from collections.abc import Callable
 from typing import Final
 
 from slangpy import compiler
 from slangpy.base.codes import Code
 from slangpy.base.diagnostics import ERROR
-from slangpy.base.log import Log, Stop
-from slangpy.base.options import Options, Source, language_of, stage_of
+from slangpy.base.options import Source, language_of, stage_of
 from slangpy.base.source import read_text
 from slangpy.base.stack import with_deep_stack
 from slangpy.cli.tasks import (
@@ -25,9 +25,7 @@ from slangpy.cli.tasks import (
     Task,
     title_of,
 )
-from slangpy.lint.outputs import lint_program
 from slangpy.program.model import Program
-from slangpy.tree.unit import Unit
 
 # Few enough that they are still in the processor's cache.
 _OBJECTS_BETWEEN_COLLECTIONS: Final = 4_000
@@ -61,33 +59,39 @@ def without_result(request: Request, task: Task, status: str, failure: str) -> O
 
 
 def _perform(request: Request, task: Task) -> Outcome:
+    outcome = guarded(task, lambda sources: _judge(request, task, sources))
+    return _finish(request, task, outcome, []) if outcome.failure else outcome
+
+
+def guarded(task: Task, work: Callable[[list[Source]], Outcome]) -> Outcome:
+    """Read a task's files and work on them. Whatever goes wrong becomes its outcome."""
     try:
         sources = [_read(part) for part in task.parts]
     except OSError as unreadable:
         name = unreadable.filename or title_of(task)
-        return without_result(request, task, UNREADABLE, f"{name}: {unreadable.strerror}")
+        return Outcome(UNREADABLE, [], [], [], f"{name}: {unreadable.strerror}")
     for source, part in zip(sources, task.parts, strict=True):
         options = part.recipe.options
         if not stage_of(source, options) and language_of(source, options) == "glsl":
             message = "the name does not tell the stage; pass --stage vert or --stage frag"
-            return without_result(request, task, UNREADABLE, f"{source.name}: {message}")
+            return Outcome(UNREADABLE, [], [], [], f"{source.name}: {message}")
     try:
-        return _judge(request, task, sources)
-    except Exception as failure:
+        return work(sources)
+    except Exception as bug:
         from slangpy.cli.bugs import describe_bug
 
-        return without_result(request, task, CRASHED, describe_bug(failure, title_of(task)))
+        return Outcome(CRASHED, [], [], [], describe_bug(bug, title_of(task)))
 
 
 def _read(part: Part) -> Source:
     text = read_text(part.path) if part.text is None else part.text
-    return Source(text, part.path, part.recipe.options.stage)
+    return Source(text, part.path, None, part.recipe.options)
 
 
 def _judge(request: Request, task: Task, sources: list[Source]) -> Outcome:
     recipe = task.parts[0].recipe
     if task.is_linked:
-        result = _link(sources, [part.recipe.options for part in task.parts])
+        result = compiler.link(sources, recipe.options)
     elif request.wants_programs or recipe.options.limits is not None:
         result = compiler.compile(sources[0], recipe.options)
     else:
@@ -106,29 +110,6 @@ def _judge(request: Request, task: Task, sources: list[Source]) -> Outcome:
         OK if result.ok else FAILED, result.diagnostics, result.dependencies, products
     )
     return _finish(request, task, outcome, result.programs)
-
-
-def _link(sources: list[Source], each_options: list[Options]) -> compiler.Result:
-    if len(set(each_options)) == 1:
-        return compiler.link(sources, each_options[0])
-
-    def steps(sources: list[Source], shared: Options, log: Log) -> list[Program]:
-        """A configuration can give each file its own macros, preambles and dialect."""
-        from slangpy.linker.program import link_program
-
-        units: list[Unit] = []
-        for source, options in zip(sources, each_options, strict=True):
-            try:
-                units += compiler.read_units([source], options, log, True)
-            except Stop:
-                continue
-        if log.errors:
-            raise Stop
-        stages = link_program(units, log)
-        lint_program(stages, log)
-        return compiler.generate(stages, shared, log, True)
-
-    return compiler.attempt(sources, each_options[0]._replace(stage=None), steps)
 
 
 def _finish(request: Request, task: Task, outcome: Outcome, programs: list[Program]) -> Outcome:

@@ -63,7 +63,6 @@ class Preprocessor(Expander):
         self.output: list[Token] = []
         self.undefined_names_are_zero = True
         self.line_offset = 0  # from the number in a #line to the number of the next line
-        self._source = source
         self._finder = IncludeFinder(source.name, options.include_dirs, log, is_glsl)
         self._source_size = 0
         # Files that need not be read again: after #pragma once, or while their guard is defined.
@@ -208,7 +207,7 @@ class Preprocessor(Expander):
 
     def _obey_command_line(self) -> None:
         lines: list[str] = []
-        for definition in self.options.defines + self._source.defines:
+        for definition in self.options.defines:
             name, equals, value = definition.partition("=")
             lines.append(f"#undef {name.partition('(')[0]}")  # the last one given wins
             lines.append(f"#define {name} {value if equals else 1}")
