@@ -1,15 +1,19 @@
 """Names, fields, swizzles and indices."""
 
+from typing import Final
+
 from slangpy.base.codes import Code
 from slangpy.base.source import NOWHERE
 from slangpy.hlsl.building import filled, indexed, picked, unsupported
 from slangpy.hlsl.casts import require
 from slangpy.hlsl.context import VARIABLE, Context
 from slangpy.hlsl.symbols import Declared
-from slangpy.hlsl.types import BOOL, INT, Numeric, Object, Record
+from slangpy.hlsl.types import BOOL, INT, UINT, Numeric, Object, Record
 from slangpy.tree.operations import Kind, Operation, Storage, Variable, reference
 from slangpy.tree.swizzles import check_swizzle
-from slangpy.tree.types import ERROR, ArrayType
+from slangpy.tree.types import ERROR, ArrayType, Type
+
+_PROPERTIES: Final = ("Length", "mips", "sample")
 
 
 def check_name(context: Context, name: Operation) -> Operation:
@@ -51,9 +55,23 @@ def check_member(context: Context, member: Operation) -> Operation:
             if whole.kind is Kind.SWIZZLE and whole.children[0].type.is_matrix:
                 member.picks = [whole.picks[pick] for pick in member.picks]
                 member.children = whole.children
+    elif isinstance(type, ArrayType) and member.atom.text == "Length":
+        return filled(UINT, float(type.length), member.span)
+    elif isinstance(type, Object) and type.element.size and member.atom.text in _PROPERTIES:
+        return _check_property(member, type)
     else:
         context.fail(member, Code.NO_SUCH_FIELD, f"'{type}' has no field '{member.atom.text}'")
     return member
+
+
+def _check_property(member: Operation, type: Object) -> Operation:
+    """`t.Length` is a size, and `t.mips[n]` and `t.sample[n]` are indexed as t is."""
+    name = member.atom.text
+    result: Type = Object(type.name, "buffer", "", type)
+    if name == "Length":
+        axes = int(type.shape[0]) if type.shape[:1].isdigit() else 2 if type.shape else 1
+        result = UINT.scalar.vector(axes + type.shape.endswith("Array"))
+    return unsupported(f"'{name}' of a {type}", result, member.span)
 
 
 def _is_written(context: Context, member: Operation) -> bool:

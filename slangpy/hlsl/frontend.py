@@ -134,6 +134,14 @@ def _choose(
     elif entry or not shaders:
         # Files that are linked share one list of entry points, and each takes those that it has.
         defined = [name for name in entries if context.find(name, FUNCTION) is not None]
+        others = [routine.name for routine in context.routines if routine.name not in entries]
+        for name in [name for name in entries if defined and name not in defined]:
+            near = nearest(name, others)
+            if near is not None:
+                report = log.warning(
+                    Code.MISSING_MAIN, start, f"there is no function '{name}' here"
+                )
+                report.help(f"did you mean '{near}'?")
         shaders = [_entry_named(context, name, stage) for name in defined or entries]
     shaders = [
         s for s in shaders if not (stage and s.profile) or stage_of_profile(s.profile) == stage

@@ -75,6 +75,8 @@ def test_a_mistake_gives_one_error(errors, body, code, words):
         ],
         ("a = t.Gather(state, a.xy);", "'Gather'"),
         ("a = t.Load(0);", "'Load'"),
+        ("a = t.Length.y;", "'Length'"),
+        ("a = t.mips[1][a.xy];", "indexing a Texture2D"),
         ("a = t.Sample(state, a.xy, int2(1, 0));", "texel offset"),
         ("a = t.SampleLodOffset(state, a.xy, 0, int2(1, 0));", "texel offset"),
         ("a = multi.Load(0, 1);", "Texture2DMS"),

@@ -102,3 +102,38 @@ def test_the_example_links_and_emits_everything():
     sampler = {"name": "SurfaceSampler", "texture": "Surface", "sampler": "SurfaceSampler"}
     assert pixel.reflection["samplers"] == [sampler]
     assert uniforms_of(pixel)["WorldViewProjection"]["semantic"] == "WORLDVIEWPROJECTION"
+
+
+def test_the_spellings_of_old_effects(compiled):
+    text = """
+        string Category = "Effects\\\\Old";
+        float Script : STANDARDSGLOBAL < string Order = "standard"; int3 Range = {0, 1, 2}; > = 1;
+        shared uniform extern row_major half4x4 World : World;
+        texture Texture < string ResourceName = "a.dds"; >;
+        textureCUBE Sky;
+        sampler2D A : register(s0) = sampler_state { texture = (Texture); magfilter = linear; };
+        samplerCUBE B = sampler_state { Texture = <Sky>; MipMapLodBias = -0.5; };
+        typedef struct { float4 c : COLOR0; } Out;
+        struct Light { float4 c; };
+        Light Light;
+        layout(binding = 1) cbuffer { unsigned int count; Buffer<vector<float, 2>> list; };
+        inline Out main(in float3 uv : TEXCOORD0_centroid, bool flag) {
+            Out o = { tex2D(A, uv.xy) + texCUBE(B, uv) * Light.c * flag };
+            return (o);
+        };
+        fxgroup G { technique11 Empty {} }
+        technique Default < string Script = "Pass=p0;"; > {
+            pass p0 < > {
+                ColorWriteEnable = RED | GREEN; Sampler[0] = (A); Texture[1] = <Sky>;
+                VertexShader = null; PixelShader = compile ps_1_1 main(TRUE);
+            };
+        };"""
+    [program] = compiled(text)
+    uniforms = uniforms_of(program)
+    assert uniforms["Category"]["default"] == "Effects\\Old"
+    assert uniforms["Script"]["annotations"] == {"Order": "standard", "Range": [0, 1, 2]}
+    assert uniforms["A"]["states"] == {"Texture": "Texture", "MagFilter": "linear"}
+    assert uniforms["B"]["states"] == {"Texture": "Sky", "MipMapLodBias": -0.5}
+    assert [slot.name for slot in program.inputs] == ["gl_TexCoord[0]"]
+    states = program.reflection["techniques"][1]["passes"][0]["states"]
+    assert states == {"ColorWriteEnable": "RED | GREEN", "Sampler[0]": "A", "Texture[1]": "Sky"}

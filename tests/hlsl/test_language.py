@@ -49,6 +49,7 @@ CASES = {
     "lists are flat": ("Q q = {b.x, b.yz, {{a.x}, a.y}}; return float4(q.inner.p.y, q.inner.n, q.rest);", [0.5, 2, 1, 2], STRUCTS),
     "a struct is cast": ("Q q = {a, 5}; P p = (P)q; return (float4)q + p.n;", [4, 5, 6, 7], STRUCTS),
     "a list sizes its array": ("float2 t[] = {a, 5, 6,}; return float4(t[2], t[a.x]);", [5, 6, 3, 4]),
+    "a constant table": ("return float4(t[a.x], t[a.y].y, t.Length);", [3, 4, 6, 3], "static const int2 t[] = {1, 2, 3, 4, 5, 6};"),
     "arrays of arrays": ("float t[2][3] = {a, 5, 6}; t[a.x][0] = 9; return float4(t[1], t[0][a.y]);", [9, 5, 6, 3]),
     "typedefs and templates": ("const pair p = (pair)a; matrix<int, 2, 2> m = a * 1.5; return vector<float, 4>(p, m[1]);", [1, 2, 4, 6], "typedef vector<float, 2> pair;"),
     "brackets that are no cast": ("float P = 3; return float4((a).x - 1, (P), -(P) * 2, (float)-1);", [0, 3, -6, -1], STRUCTS),
