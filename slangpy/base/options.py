@@ -49,7 +49,6 @@ class Source(NamedTuple):
     name: str = "<string>"
     stage: str | None = None
     options: Options | None = None
-    entry: str | None = None
 
 
 def stage_of_name(name: str) -> str | None:

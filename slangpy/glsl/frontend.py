@@ -41,7 +41,7 @@ def read_glsl(source: Source, stage: str, options: Options, log: Log) -> Unit:
     if len(tokens) == 1 and log.errors == errors:
         message = "the shader has no code once it is preprocessed, which some drivers refuse"
         log.warning(Code.NON_PORTABLE, unit.start, message)
-    unit.entry = source.entry or options.entry or "main"
+    unit.entry = options.entry or "main"
     unit.is_es = dialect.is_es
     unit.optimize = preprocessor.optimize
     context = Context(unit, dialect, preprocessor.extensions, LIBRARY, log)

@@ -79,9 +79,7 @@ def read_hlsl(source: Source, options: Options, log: Log, need_entry: bool) -> l
 
     stage = stage_of(source, options)
     if need_entry:
-        shaders = _choose(
-            context, techniques, source.entry or options.entry, options.technique, stage
-        )
+        shaders = _choose(context, techniques, options.entry, options.technique, stage)
         units = [Entry(context, s).unit(stage_of_profile(s.profile) or stage) for s in shaders]
     else:
         units = [_whole_file(context, stage)]

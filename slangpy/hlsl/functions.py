@@ -50,7 +50,7 @@ def declare_function(context: Context, prototype: Prototype, owner: Type | None)
 
 
 def _agrees(context: Context, earlier: Function, again: Function, has_body: bool) -> bool:
-    if ERROR in (earlier.result, again.result, *parameter_types(again)):
+    if ERROR in (earlier.result, again.result) or ERROR in parameter_types(again):
         return False
     if has_body and earlier.body is not None:
         code, message = Code.REDECLARED, f"'{again.signature()}' is already defined"

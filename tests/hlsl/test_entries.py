@@ -88,8 +88,8 @@ def test_uniform_parameters_become_uniforms(outputs):
     ("entries", "option"), [(["ps", "vs"], None), ([None], "vs,ps")], ids=["sources", "list"]
 )
 def test_entry_points_link_by_semantic(entries, option):
-    sources = [Source(PAIR, "a.hlsl", entry=entry) for entry in entries]
-    vertex, pixel = slangpy.link(sources, Options(entry=option)).programs
+    sources = [Source(PAIR, "a.hlsl", options=Options(entry=entry or option)) for entry in entries]
+    vertex, pixel = slangpy.link(sources).programs
     assert (vertex.entry, pixel.entry) == ("vs", "ps")
     passed = slangpy.run(vertex, {"gl_Vertex": [1, 2, 3, 1], "in_TANGENT0": [6, 7, 8, 9]})
     assert slangpy.run(pixel, passed)["gl_FragColor"].tolist() == [6, 7, 9, 5]
