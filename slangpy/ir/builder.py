@@ -8,9 +8,22 @@ does it make a node, outside the current loop if nothing in the loop feeds it.
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
+from slangpy.base import limits
 from slangpy.base.floats import float32
 from slangpy.base.source import NOWHERE
-from slangpy.ir.nodes import Block, Lane, Lanes, Memory, Module, Node, Op, Sampler, are_constant
+from slangpy.ir.effort import Effort
+from slangpy.ir.nodes import (
+    Block,
+    Lane,
+    Lanes,
+    Memory,
+    Module,
+    Node,
+    Op,
+    Sampler,
+    are_constant,
+    with_picks,
+)
 from slangpy.ir.settings import Settings
 from slangpy.tree.operations import Storage
 from slangpy.tree.primitives import ABS, NEGATE, Primitive, evaluate
@@ -22,17 +35,34 @@ _KEY_BITS: Final = 28
 _TEXTURE_COST: Final = 8
 
 
+class _Access:
+    """A register of a temporary memory, and the lanes that it is known to hold."""
+
+    def __init__(self, node: Node, index: Lane | None, lanes: Lanes) -> None:
+        self.node = node
+        self.index = index
+        self.lanes = lanes
+
+
 class Builder:
     """`rewrites` holds the rules to try for each primitive, by its number."""
 
-    def __init__(self, module: Module, settings: Settings, rewrites: list[list[Rewrite]]) -> None:
+    def __init__(
+        self, module: Module, settings: Settings, rewrites: list[list[Rewrite]], effort: Effort
+    ) -> None:
         self.module = module
         self.settings = settings
+        self.effort = effort
         self.block = module.everywhere
         self.span = NOWHERE
         self._rewrites = rewrites
         self._known_lanes: dict[int, Lane] = {}
         self._known_nodes: dict[tuple[object, ...], Node] = {}
+        # Only the latest access to each memory is kept, so no other can have changed its register.
+        self._accesses: dict[Memory, _Access] = {}
+
+    def spend(self, steps: int) -> None:
+        self.effort.spend(steps, self.span)
 
     def constants(self, values: list[float]) -> Lanes:
         return [self.module.constant(value) for value in values]
@@ -160,12 +190,19 @@ class Builder:
         node = self._known_nodes.get(key) if self.settings.optimize else None
         return node if node is not None and node.block.is_open else None
 
-    def load(self, memory: Memory, offset: int, index: Lane | None, width: int) -> Lanes:
+    # Memories.
+
+    def load(self, memory: Memory, offset: int, index: Lane | None) -> Lanes:
         """The register of a memory at `offset`, plus `index` if there is one."""
+        width = memory.widths[offset]
         operands = [] if index is None else [[index]]
         node: Node | None
         if memory.storage is Storage.LOCAL:
+            held = self._held(memory, offset, index)
+            if held is not None:
+                return held
             node = self.new_node(Op.LOAD, operands, width)
+            self._accesses[memory] = _Access(node, index, node.lanes)
             self.block.nodes.append(node)
             self.block.cost += 1
         elif index is None:
@@ -189,6 +226,21 @@ class Builder:
         node.memory = memory
         node.offset = offset
         node.picks = picks
+        held = value if len(picks) == memory.widths[offset] else self._held(memory, offset, index)
+        if held is None:
+            self._accesses.pop(memory, None)
+        else:
+            self._accesses[memory] = _Access(node, index, with_picks(held, picks, value))
+
+    def _held(self, memory: Memory, offset: int, index: Lane | None) -> Lanes | None:
+        access = self._accesses.get(memory) if self.settings.optimize else None
+        if access is None or access.node.offset != offset or access.index is not index:
+            return None
+        return access.lanes if access.node.block.is_open else None
+
+    def forget_memories(self) -> None:
+        """At a call or the top of a loop, where stores that are yet to be built may have run."""
+        self._accesses = {}
 
     # Nodes.
 
@@ -197,6 +249,8 @@ class Builder:
         module = self.module
         node = Node(op, module.node_count, operands, self.block, self.span)
         module.node_count += 1
+        if module.node_count > limits.IR_NODES:
+            self.effort.refuse(self.span)
         for index in range(count):
             node.lanes.append(module.new_lane(node, index))
         return node

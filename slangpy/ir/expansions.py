@@ -13,10 +13,17 @@ from slangpy.tree import primitives as p
 _QUOTIENT_LIFT: Final = 1.0 + 2.0**-20
 
 
+def are_powers_of_two(lanes: Lanes) -> bool:
+    """Whether they are constants that multiply and divide without rounding."""
+    return all([lane.is_constant and abs(math.frexp(lane.value)[0]) == 0.5 for lane in lanes])
+
+
 def _quotient(build: Builder, a: Lanes, b: Lanes, _: Lanes) -> Lanes:
     if all_equal(b, 1.0):
         return a
-    scale = build.apply(p.MULTIPLY, build.apply(p.RCP, b), build.number(_QUOTIENT_LIFT))
+    scale = build.apply(p.RCP, b)
+    if not are_powers_of_two(b):
+        scale = build.apply(p.MULTIPLY, scale, build.number(_QUOTIENT_LIFT))
     return build.apply(p.TRUNC, build.apply(p.MULTIPLY, a, scale))
 
 

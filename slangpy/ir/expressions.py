@@ -1,5 +1,7 @@
 """Lowers expressions to lanes. lower.py adds the statements and calls that they may reach."""
 
+from abc import abstractmethod
+
 from slangpy.base import limits
 from slangpy.base.codes import Code
 from slangpy.base.floats import float32
@@ -13,28 +15,29 @@ from slangpy.linker.stage import Stage
 from slangpy.tree import primitives as p
 from slangpy.tree.layout import ONE, constructor_picks, inner_size
 from slangpy.tree.operations import Kind, Operation, Storage, Variable
-from slangpy.tree.types import BOOL, Base, Type, register_widths
+from slangpy.tree.types import BOOL, Base, Type
 
 
 class ExpressionLowering(Places):
     def __init__(self, stage: Stage, build: Builder, in_memory: set[Variable], log: Log) -> None:
-        super().__init__(build, in_memory, log)
+        super().__init__(build, in_memory)
+        self.log = log
         self.stage = stage
         self.depth = 0
         self.in_builtin = False  # its instructions belong to the line that called it
 
-    def call(self, call: Operation) -> Lanes:
-        raise AssertionError("a subclass lowers calls")
+    @abstractmethod
+    def call(self, call: Operation) -> Lanes: ...
 
-    def statement(self, statement: Operation) -> None:
-        raise AssertionError("a subclass lowers statements")
+    @abstractmethod
+    def statement(self, statement: Operation) -> None: ...
 
     def stand_at(self, operation: Operation) -> None:
         if not self.in_builtin:
             self.build.span = operation.point
 
     def descend(self) -> None:
-        self.spend(1)
+        self.build.effort.spend(1, self.build.span)
         self.depth += 1
         if self.depth > 4 * limits.TREE_HEIGHT:
             self.log.refuse(self.build.span, "the code nests too deeply once its calls are inlined")
@@ -78,6 +81,8 @@ class ExpressionLowering(Places):
             self.stand_at(operation)
             return self.read(Place(home))
         if kind is Kind.CONSTANT:
+            if len(operation.value) > 16:
+                self.build.spend(operation.type.registers)
             return [self.module.constant(float32(number)) for number in operation.value]
         self.descend()
         lanes = self._compound(operation, kind)
@@ -98,7 +103,7 @@ class ExpressionLowering(Places):
         if kind is Kind.AND or kind is Kind.OR or kind is Kind.SELECT:
             return self._conditional(operation)
         if kind is Kind.SEQUENCE:
-            self.statement(children[0])
+            self.statement(children[0])  # it may declare a temporary
             return self.value(children[1])
         if kind is Kind.UNSUPPORTED:
             message = f"{operation.atom.text} cannot be compiled for this machine"
@@ -112,8 +117,8 @@ class ExpressionLowering(Places):
         if kind is Kind.CONSTRUCT:
             return self._construct(operation, operands)
         if kind is Kind.EQUAL or kind is Kind.NOT_EQUAL:
-            widths = register_widths(children[0].type)
-            self.spend(len(widths))
+            widths = self.widths_of(children[0].type)
+            self.build.spend(len(widths))
             return vectors.compare(self.build, operands[0], operands[1], widths, kind is Kind.EQUAL)
         return self._combine(operation, operands)
 
@@ -130,7 +135,7 @@ class ExpressionLowering(Places):
         self.stand_at(product)
         vector = values.pop()
         while values:
-            self.spend(1)
+            self.build.spend(1)
             vector = vectors.product(self.build, values.pop(), vector, len(vector))
         return vector
 
@@ -172,9 +177,7 @@ class ExpressionLowering(Places):
                 operand = self._convert(operand, given, type.base)
             lanes.extend(operand)
         if len(lanes) == type.size and not (type.is_matrix and len(operands) == 1):
-            self.spend(type.size // 16)
-            return lanes
-        if not type.is_basic:
+            self.build.spend(type.size // 16)
             return lanes
         module = self.module
         return [

@@ -8,7 +8,17 @@ a phi, or a select if the branch is small enough to flatten.
 
 from slangpy.ir.builder import Builder
 from slangpy.ir.expansions import negative_where
-from slangpy.ir.nodes import Block, Lane, Lanes, Node, Op, all_equal, made_by, operand_of
+from slangpy.ir.nodes import (
+    Block,
+    Lane,
+    Lanes,
+    Node,
+    Op,
+    all_equal,
+    made_by,
+    operand_of,
+    with_picks,
+)
 from slangpy.tree import primitives as p
 
 
@@ -58,7 +68,6 @@ class Flow:
     def __init__(self, build: Builder) -> None:
         self.build = build
         self.module = build.module
-        self.work = 0  # cells merged, toward the limit on lowering
         self._branch: Branch | None = None
         self._side = 0
         self._sides = 0
@@ -94,7 +103,7 @@ class Flow:
 
     def _end_side(self, branch: Branch) -> None:
         self.build.block.is_open = self.build.block is branch.parent
-        self.work += len(branch.changes)
+        self.build.spend(len(branch.changes))
         for change in branch.changes.values():
             change.after[len(branch.blocks) - 1] = change.cell.lanes
             change.cell.lanes = change.before
@@ -141,7 +150,7 @@ class Flow:
 
     def _splice(self, block: Block) -> None:
         parent = self.build.block
-        self.work += len(block.nodes)
+        self.build.spend(len(block.nodes))
         for node in block.nodes:
             node.block = parent
             for phi in node.phis:
@@ -200,8 +209,7 @@ class Flow:
                     joined = self.build.apply(p.SELECT, [branch.condition], first, second)
                 else:
                     joined = self._phi(node.phis, [first, second])
-                for position, n in enumerate(at):
-                    lanes[n] = joined[position]
+                lanes = with_picks(lanes, at, joined)
             self.write(change.cell, lanes)
 
     def _phi(self, phis: list[Node], operands: list[Lanes]) -> Lanes:
@@ -241,6 +249,7 @@ class Flow:
         node.header = []
         node.phis = []
         node.jumps = []
+        build.forget_memories()
         for cell in carried:
             self.write(cell, self._phi(node.header, [cell.lanes]))
         return loop
@@ -250,7 +259,7 @@ class Flow:
         node.loop = loop.node
         loop.node.jumps.append(node)
         self.build.block.has_ended = True
-        self.work += len(loop.exiting)
+        self.build.spend(len(loop.exiting))
         if op is Op.BREAK:
             node.edge = len(loop.exits)
             loop.exits.append([cell.lanes for cell in loop.exiting])
@@ -269,4 +278,24 @@ class Flow:
         for number, cell in enumerate(loop.exiting):
             values = [lanes[number] for lanes in loop.exits]
             # What follows an endless loop never runs, so any value will do.
-            self.write(cell, self._phi(loop.node.phis, values) if values else loop.initial[number])
+            lanes = self._after_loop(loop, number, values) if values else loop.initial[number]
+            self.write(cell, lanes)
+
+    def _after_loop(self, loop: Loop, number: int, values: list[Lanes]) -> Lanes:
+        """A cell's lanes, from those at each break. One that the loop leaves alone needs no phi."""
+        if number < len(loop.carried):
+            header = loop.node.header[number]
+            entry = header.lanes
+            rounds = header.operands[1:]
+        else:
+            entry = loop.initial[number]
+            rounds = []
+        changed = [
+            n
+            for n in range(len(entry))
+            if any([lanes[n] is not entry[n] for lanes in values + rounds])
+        ]
+        if not changed:
+            return loop.initial[number]
+        joined = self._phi(loop.node.phis, [[lanes[n] for n in changed] for lanes in values])
+        return with_picks(loop.initial[number], changed, joined)

@@ -2,6 +2,7 @@
 
 from slangpy.base.log import Log
 from slangpy.ir.builder import Builder
+from slangpy.ir.effort import Effort
 from slangpy.ir.nodes import Block, Lanes, Module, Op, Routine
 from slangpy.ir.places import Place
 from slangpy.ir.rules import rewrites_for
@@ -18,22 +19,17 @@ Wanted = dict[tuple[str, int], int]
 def lower(stage: Stage, settings: Settings, wanted: Wanted | None, log: Log) -> Module:
     """With `wanted`, only those varyings are stored that the fragment stage reads."""
     stage.size_arrays()
-    summaries = Summaries(stage, settings)
+    effort = Effort(log)
+    summaries = Summaries(stage, settings, effort)
     # A subroutine finds the globals where its caller left them.
     in_memory = {v for f in summaries.subroutines for v in summaries.of_function(f).globals}
-    work = 0
     while True:
         known = len(in_memory)
         module = Module(stage.name)
-        lowering = _Lowering(
-            stage, Builder(module, settings, rewrites_for(settings)), in_memory, log
-        )
-        lowering.summaries = summaries
-        lowering.flow.work = work
-        lowering.run(wanted)
+        build = Builder(module, settings, rewrites_for(settings), effort)
+        _Lowering(stage, summaries, build, in_memory, log).run(wanted)
         if len(in_memory) == known:
             return module
-        work = lowering.flow.work
 
 
 def _is_straight(statements: list[Operation]) -> bool:
@@ -47,8 +43,10 @@ def _is_straight(statements: list[Operation]) -> bool:
 
 
 class _Lowering(StatementLowering):
-    def __init__(self, stage: Stage, build: Builder, in_memory: set[Variable], log: Log) -> None:
-        super().__init__(stage, build, in_memory, log)
+    def __init__(
+        self, stage: Stage, summaries: Summaries, build: Builder, in_memory: set[Variable], log: Log
+    ) -> None:
+        super().__init__(stage, summaries, build, in_memory, log)
         self._routine = Routine(stage.entry.name)
         self._routines: dict[Function, Routine] = {}
 
@@ -56,7 +54,6 @@ class _Lowering(StatementLowering):
         entry = self.stage.entry
         self.build.block = self._routine.body
         self.build.span = entry.span
-        self.frame = Frame(self.place_of_value(entry.result, []), self.flow)
         for variable in self.stage.globals.values():
             if variable.storage is Storage.INPUT and variable.first_read:
                 self.home_of(variable)  # now, so that slots are in the order of declaration
@@ -73,11 +70,12 @@ class _Lowering(StatementLowering):
         self.build.span = variable.first_write or self.stage.entry.span
         output = self.new_memory(variable.name, variable.type, Storage.OUTPUT)
         output.is_builtin = variable.is_builtin
+        self.build.spend(len(output.widths))
         for register, width in enumerate(output.widths):
             if home.memory is None:
                 lanes = home.cells[register].lanes
             elif register in home.memory.written:
-                lanes = self.build.load(home.memory, register, None, width)
+                lanes = self.build.load(home.memory, register, None)
             else:
                 continue
             mask = 0b1111 if wanted is None else wanted.get((variable.name, register), 0)
@@ -137,6 +135,7 @@ class _Lowering(StatementLowering):
             if value is not None:
                 self.write(self.place_of_memory(memory), value)
         self.build.effect(Op.CALL, []).routine = routine
+        self.build.forget_memories()
         self._routine.callees.append(routine)
         for number, target in targets:
             self.write(target, self.read(self.place_of_memory(routine.parameters[number])))
@@ -170,5 +169,6 @@ class _Lowering(StatementLowering):
 
     def _set_open(self, block: Block | None, is_open: bool) -> None:
         while block is not None:
+            self.build.spend(1)
             block.is_open = is_open
             block = block.parent

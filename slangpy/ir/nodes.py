@@ -33,18 +33,32 @@ class Op(Enum):
 class Memory:
     """Registers in a row. `storage` is UNIFORM, INPUT, OUTPUT, CONST, or LOCAL for temporaries."""
 
-    def __init__(self, name: str, type: Type, storage: Storage, span: Span) -> None:
+    def __init__(
+        self, name: str, type: Type, widths: list[int], storage: Storage, span: Span
+    ) -> None:
         self.name = name
         self.type = type
+        self.widths = widths  # of each register
         self.storage = storage
         self.span = span
         self.is_builtin = False
         self.values: list[float] | None = None
-        self.widths: list[int] = []  # of each register; filled when it is first needed
-        self.starts: list[int] = []  # each register's first component among the values
+        self._starts: list[int] = []  # each register's first component among the values
         self.reads: dict[int, Node] = {}  # the READ of each register at a constant place
-        self.written: set[int] = set()
-        self.is_indexed = False  # at run time, by a node that is live
+        self.written: set[int] = set()  # kept only for a temporary that stands in for an output
+        self.is_indexed = False  # at run time; after pruning, by a node that is live
+
+    def values_at(self, register: int) -> list[float]:
+        """The constant or initial components of one register."""
+        if self.values is None:
+            return [0.0] * self.widths[register]
+        if not self._starts:
+            start = 0
+            for width in self.widths:
+                self._starts.append(start)
+                start += width
+        first = self._starts[register]
+        return self.values[first : first + self.widths[register]]
 
 
 class Block:
@@ -253,6 +267,14 @@ def position_in(lanes: Lanes, lane: Lane) -> int:
         if lanes[index] is lane:
             return index
     return -1
+
+
+def with_picks(lanes: Lanes, picks: list[int], value: Lanes) -> Lanes:
+    """The lanes of a register, after a value is written to some of its components."""
+    lanes = lanes.copy()
+    for position, pick in enumerate(picks):
+        lanes[pick] = value[position]
+    return lanes
 
 
 def made_by(lanes: Lanes, primitive: Primitive, marks: int = 0) -> bool:

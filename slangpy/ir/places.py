@@ -8,12 +8,10 @@ Where registers cannot be addressed, or are few, a run-time index becomes a chai
 
 from typing import Final
 
-from slangpy.base import limits
-from slangpy.base.log import Log
 from slangpy.base.options import VERTEX
 from slangpy.ir.builder import Builder
 from slangpy.ir.flow import Cell, Flow
-from slangpy.ir.nodes import Lane, Lanes, Memory, Sampler, are_constant
+from slangpy.ir.nodes import Lane, Lanes, Memory, Sampler, are_constant, same_lanes, with_picks
 from slangpy.tree import primitives as p
 from slangpy.tree.operations import Storage, Variable
 from slangpy.tree.types import (
@@ -28,6 +26,7 @@ from slangpy.tree.types import (
 
 _MOST_SELECTS: Final = 4
 _MOST_CELLS: Final = 4096
+_TABLE_ENTRY_STEPS: Final = 16
 
 
 class Home:
@@ -66,30 +65,41 @@ class Place:
 
 
 class Places:
-    def __init__(self, build: Builder, in_memory: set[Variable], log: Log) -> None:
+    def __init__(self, build: Builder, in_memory: set[Variable]) -> None:
         self.build = build
         self.module = build.module
         self.flow = Flow(build)
-        self.log = log
         self.in_memory = in_memory
         self.homes: dict[Variable, Home] = {}
         self.samplers: list[Sampler] = []  # a sampler's value is its place in this list
+        self.sampler_choices: dict[Lane, Lanes] = {}  # what a run-time index chose each from
         self._sampler_numbers: dict[str, int] = {}
         self._memories: dict[Variable, Memory] = {}
         self._tables: dict[tuple[Lane, ...], Memory] = {}
+        self._widths: dict[Type, list[int]] = {}
 
-    def spend(self, steps: int) -> None:
-        self.flow.work += steps
-        if self.flow.work > limits.LOWERING_STEPS or self.module.node_count > limits.IR_NODES:
-            message = "the program is too large once its calls are inlined and its loops unrolled"
-            self.log.refuse(self.build.span, message)
+    def widths_of(self, type: Type) -> list[int]:
+        widths = self._widths.get(type)
+        if widths is None:
+            self.build.spend(type.registers * type.depth // 16)
+            widths = self._widths[type] = register_widths(type)
+        return widths
+
+    def _split(self, type: Type, value: Lanes) -> list[Lanes]:
+        """A value, register by register."""
+        self.build.spend(type.registers)
+        parts: list[Lanes] = []
+        start = 0
+        for width in self.widths_of(type):
+            parts.append(value[start : start + width])
+            start += width
+        return parts
 
     # Homes.
 
     def new_memory(self, name: str, type: Type, storage: Storage) -> Memory:
-        memory = Memory(name, type, storage, self.build.span)
-        memory.widths = register_widths(type)
-        self.spend(type.registers // 16)
+        memory = Memory(name, type, self.widths_of(type), storage, self.build.span)
+        self.build.spend(type.registers if storage is Storage.LOCAL else 1)
         self.module.memories.append(memory)
         return memory
 
@@ -120,8 +130,7 @@ class Places:
     def new_cells(self, type: Type, value: Lanes) -> list[Cell]:
         if type.registers == 1:
             return [self.flow.new_cell(value)]
-        self.spend(type.registers)
-        return [self.flow.new_cell(lanes) for lanes in split_registers(type, value)]
+        return [self.flow.new_cell(lanes) for lanes in self._split(type, value)]
 
     def place_of_value(self, type: Type, value: Lanes) -> Place:
         home = Home(None, type)
@@ -152,6 +161,9 @@ class Places:
         element = element_of(place.type)
         # Out of range the result is undefined, and the nearest element is as good as any.
         known = int(min(index.value, count - 1)) if index.value > 0.0 else 0
+        if place.pick_index is not None:
+            place.type = element  # of a swizzle of one scalar, whose components are all the same
+            return
         if place.type.is_vector:
             picks = [known] if index.is_constant else list(range(count))
             self.enter_swizzle(place, picks, element)
@@ -190,7 +202,7 @@ class Places:
         memory = home.memory
         if memory is None and count == 1:
             return home.cells[offset].lanes
-        self.spend(count)
+        self.build.spend(count)
         lanes: Lanes = []
         for register in range(offset, offset + count):
             lanes.extend(
@@ -200,25 +212,38 @@ class Places:
 
     def _load(self, memory: Memory, register: int) -> Lanes:
         if memory.storage is Storage.CONST:
-            return self.build.constants(values_at(memory, register))
+            return self.build.constants(memory.values_at(register))
         if memory.type.has_sampler and memory.storage is Storage.UNIFORM:
             name, type, _ = part_at(memory.name, memory.type, register)
             if isinstance(type, SamplerType):
                 if self._sampler_numbers.setdefault(name, len(self.samplers)) == len(self.samplers):
                     self.samplers.append(Sampler(name, type))
                 return self.build.number(self._sampler_numbers[name])
-        return self.build.load(memory, register, None, memory.widths[register])
+        return self.build.load(memory, register, None)
 
     def _read_indexed(self, place: Place, index: Lane) -> Lanes:
-        memory = place.home.memory or self._memory_for_cells(place)
+        memory, start = place.home.memory, 0
+        if memory is None and not self._prefers_selects(place):
+            memory, start = self._memory_for_cells(place.home)
         if memory is None or not self._can_address(memory, place):
-            choices = place.choices()
-            values = [self._read_registers(place, place.offset + choice) for choice in choices]
-            return self.choose(index, choices, values, register_widths(place.register_type))
+            return self._read_by_selects(place, index)
+        if not memory.is_indexed and memory.storage is not Storage.LOCAL:
+            # Every register of it will be in the program's tables, by name.
+            self.build.spend(memory.type.registers * (_TABLE_ENTRY_STEPS + memory.type.depth))
+            memory.is_indexed = True
         lanes: Lanes = []
-        self.spend(place.register_type.registers)
-        for register in range(place.offset, place.offset + place.register_type.registers):
-            lanes.extend(self.build.load(memory, register, index, memory.widths[register]))
+        self.build.spend(place.register_type.registers)
+        for register in range(place.register_type.registers):
+            lanes.extend(self.build.load(memory, start + place.offset + register, index))
+        return lanes
+
+    def _read_by_selects(self, place: Place, index: Lane) -> Lanes:
+        choices = place.choices()
+        values = [self._read_registers(place, place.offset + choice) for choice in choices]
+        lanes = self.choose(index, choices, values, self.widths_of(place.register_type))
+        for n in range(len(lanes) if place.register_type.has_sampler else 0):
+            if not lanes[n].is_constant and all([value[n].is_constant for value in values]):
+                self.sampler_choices[lanes[n]] = [value[n] for value in values]
         return lanes
 
     def _can_address(self, memory: Memory, place: Place) -> bool:
@@ -227,24 +252,24 @@ class Places:
         is_parameter = memory.storage is Storage.UNIFORM or memory.storage is Storage.CONST
         return not self.build.settings.flat or (is_parameter and self.module.stage == VERTEX)
 
-    def _memory_for_cells(self, place: Place) -> Memory | None:
-        """A memory that holds what the cells do, unless selects will index them better."""
-        home = place.home
-        if self._prefers_selects(place):
-            return None
-        value = self.read(Place(home))
+    def _memory_for_cells(self, home: Home) -> tuple[Memory | None, int]:
+        """A memory that holds what the cells do, and the register at which that starts."""
+        self.build.spend(len(home.cells))
+        first = home.cells[0].lanes[0].node
+        if first.memory is not None and _is_copy(home.cells, first.memory, first.offset):
+            return first.memory, first.offset
+        value = [lane for cell in home.cells for lane in cell.lanes]
         if are_constant(value):
             table = self._tables.get(tuple(value))
             if table is None:
                 table = self._tables[tuple(value)] = self.new_memory("", home.type, Storage.CONST)
                 table.values = [lane.value for lane in value]
-            return table
-        if self.build.settings.flat:
-            return None
-        self._move_to_memory(home)
-        if home.variable is None:
-            self.write(Place(home), value)
-        return home.memory
+            return table, 0
+        if not self.build.settings.flat:
+            self._move_to_memory(home)
+            if home.variable is None:
+                self.write(Place(home), value)
+        return home.memory, 0
 
     def _move_to_memory(self, home: Home) -> None:
         home.memory = self.new_memory("", home.type, Storage.LOCAL)
@@ -267,7 +292,7 @@ class Places:
         return result
 
     def _tests(self, index: Lane, choices: list[int]) -> Lanes:
-        self.spend(4 * len(choices))
+        self.build.spend(4 * len(choices))
         tests: Lanes = []
         for start in range(0, len(choices), 4):
             numbers = self.build.constants([float(choice) for choice in choices[start : start + 4]])
@@ -302,8 +327,7 @@ class Places:
         if place.register_type.registers == 1:
             self._write_register(place, place.offset, value)
             return
-        self.spend(place.register_type.registers)
-        for number, lanes in enumerate(split_registers(place.register_type, value)):
+        for number, lanes in enumerate(self._split(place.register_type, value)):
             self._write_register(place, place.offset + number, lanes)
 
     def _write_register(self, place: Place, register: int, value: Lanes) -> None:
@@ -311,20 +335,19 @@ class Places:
         picks = place.picks
         if memory is not None:
             self.build.store(memory, register, place.index, picks or list(range(len(value))), value)
-            if len(memory.written) < len(memory.widths):
-                memory.written.update([register + choice for choice in place.choices()])
+            variable = place.home.variable
+            if variable is not None and variable.storage is Storage.OUTPUT:
+                choices = place.choices()
+                self.build.spend(len(choices))
+                memory.written.update([register + choice for choice in choices])
             return
         cell = place.home.cells[register]
-        if picks is not None:
-            lanes = cell.lanes.copy()
-            for position, pick in enumerate(picks):
-                lanes[pick] = value[position]
-            value = lanes
-        self.flow.write(cell, value)
+        self.flow.write(cell, value if picks is None else with_picks(cell.lanes, picks, value))
 
     def _write_by_selects(self, place: Place, index: Lane, value: Lanes) -> None:
         choices = place.choices()
-        parts = split_registers(place.register_type, value) if place.picks is None else [value]
+        parts = self._split(place.register_type, value) if place.picks is None else [value]
+        self.build.spend(len(choices) * len(parts))
         for choice, is_chosen in zip(choices, self._tests(index, choices), strict=True):
             for register, lanes in enumerate(parts, place.offset + choice):
                 old = place.home.cells[register].lanes
@@ -334,23 +357,14 @@ class Places:
                 )
 
 
-def split_registers(type: Type, value: Lanes) -> list[Lanes]:
-    parts: list[Lanes] = []
-    start = 0
-    for width in register_widths(type):
-        parts.append(value[start : start + width])
-        start += width
-    return parts
-
-
-def values_at(memory: Memory, register: int) -> list[float]:
-    """The constant or initial components of one register of a memory."""
-    if memory.values is None:
-        return [0.0] * memory.widths[register]
-    if not memory.starts:
-        start = 0
-        for width in memory.widths:
-            memory.starts.append(start)
-            start += width
-    first = memory.starts[register]
-    return memory.values[first : first + memory.widths[register]]
+def _is_copy(cells: list[Cell], memory: Memory, start: int) -> bool:
+    """Whether cells hold a run of a read-only memory's registers, as an argument often does."""
+    if memory.is_builtin and memory.storage is Storage.UNIFORM:
+        return False  # the scalars of GL's state lie in different components
+    for register, cell in enumerate(cells, start):
+        read = memory.reads.get(register)
+        if read is None or len(read.lanes) != len(cell.lanes):
+            return False
+        if not same_lanes(read.lanes, cell.lanes):
+            return False
+    return True

@@ -6,11 +6,10 @@ finite result; an inexact one may round differently, and is left out when an out
 GLSL 1.20 leaves infinities and NaN undefined (4.1.4), so no rule promises to keep them.
 """
 
-import math
 from typing import Final
 
 from slangpy.ir.builder import Builder, Rewrite
-from slangpy.ir.expansions import EXPANSIONS
+from slangpy.ir.expansions import EXPANSIONS, are_powers_of_two
 from slangpy.ir.nodes import (
     ABSOLUTE,
     MARKS,
@@ -34,6 +33,8 @@ _OPPOSITE_TESTS: Final = {
 }
 # Adding and taking away a constant above this is a way to round, which must not be undone.
 _ROUNDING_ADDEND: Final = 65536.0
+# Two addends are joined only if their sum keeps the smaller to within this part of itself.
+_ADDEND_ERROR: Final = 2.0**-12
 
 
 def _is_bool(lane: Lane, depth: int = 3) -> bool:
@@ -84,7 +85,14 @@ def _add_constants(build: Builder, a: Lanes, b: Lanes, _: Lanes) -> Lanes | None
     inner = _with_constant(build, a, p.ADD) if b[0].is_constant else []
     if not inner or any([abs(lane.value) > _ROUNDING_ADDEND for lane in inner[1]]):
         return None
-    return build.apply(p.ADD, inner[0], build.apply(p.ADD, inner[1], b))
+    total = build.apply(p.ADD, inner[1], b)
+    for n, lane in enumerate(total):
+        # In 1 - x + 1e-8, the small term is all that there is when x is 1.
+        c, d = inner[1][n].value, b[n].value
+        small, large = (c, d) if abs(c) < abs(d) else (d, c)
+        if abs(lane.value - large - small) > _ADDEND_ERROR * abs(small):
+            return None
+    return build.apply(p.ADD, inner[0], total)
 
 
 def _multiply(build: Builder, a: Lanes, b: Lanes, _: Lanes) -> Lanes | None:
@@ -98,7 +106,7 @@ def _multiply(build: Builder, a: Lanes, b: Lanes, _: Lanes) -> Lanes | None:
     if all_equal(b, 0.0):
         return b
     inner = _with_constant(build, a, p.ADD)
-    if not inner or not all([abs(math.frexp(lane.value)[0]) == 0.5 for lane in b]):
+    if not inner or not are_powers_of_two(b):
         return None
     scaled = build.apply(p.MULTIPLY, inner[0], b)
     return build.apply(p.ADD, scaled, build.apply(p.MULTIPLY, inner[1], b))

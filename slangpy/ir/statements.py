@@ -7,14 +7,18 @@ certain not to happen, they fold away.
 """
 
 from slangpy.base.codes import Code
+from slangpy.base.log import Log
+from slangpy.ir.builder import Builder
 from slangpy.ir.expressions import ExpressionLowering
 from slangpy.ir.flow import Branch, Cell, Flow, Loop
 from slangpy.ir.nodes import Lane, Op
 from slangpy.ir.places import Place
 from slangpy.ir.summary import Summaries
 from slangpy.ir.trips import MOST_TRIPS, Count, body_and_step, count_trips
+from slangpy.linker.stage import Stage
 from slangpy.tree import primitives as p
-from slangpy.tree.operations import Kind, Operation, Storage
+from slangpy.tree.operations import Kind, Operation, Storage, Variable
+from slangpy.tree.types import VOID
 
 
 class Frame:
@@ -37,9 +41,13 @@ def _flag(flow: Flow) -> Cell:
 
 
 class StatementLowering(ExpressionLowering):
-    frame: Frame
-    summaries: Summaries
-    copies = 1  # how many times the code at hand is being repeated by unrolling
+    def __init__(
+        self, stage: Stage, summaries: Summaries, build: Builder, in_memory: set[Variable], log: Log
+    ) -> None:
+        super().__init__(stage, build, in_memory, log)
+        self.summaries = summaries
+        self.frame = Frame(self.place_of_value(VOID, []), self.flow)
+        self.copies = 1  # how many times the code at hand is being repeated by unrolling
 
     def statements(self, statements: list[Operation]) -> None:
         flow = self.flow
@@ -194,7 +202,7 @@ class StatementLowering(ExpressionLowering):
             self._keep(syntax, count is not None)
         else:
             self.copies *= 1 if count is None else max(count.trips, 1)
-            self._unroll(syntax)
+            self._unroll(syntax, count)
         frame.syntax, frame.loop, frame.kept_loop, frame.broken, self.copies = outer
 
         returned = frame.returned.lanes
@@ -232,7 +240,7 @@ class StatementLowering(ExpressionLowering):
         homes = [self.home_of(v) for v in summary.written if v.is_global or v in self.homes]
         carried = [cell for home in homes for cell in home.cells]
         exiting = [frame.returned, *frame.result.home.cells] if summary.returns else []
-        self.spend(4 * len(carried))
+        self.build.spend(len(summary.written) + 4 * len(carried))
         loop = frame.loop = frame.kept_loop = self.flow.begin_loop(carried, exiting)
         loop.node.is_finite = is_finite
         if syntax.kind is Kind.FOR:
@@ -243,14 +251,15 @@ class StatementLowering(ExpressionLowering):
             self._go_round(loop)
         self.flow.end_loop(loop)
 
-    def _unroll(self, syntax: Operation) -> None:
+    def _unroll(self, syntax: Operation, count: Count | None) -> None:
         frame = self.frame
         frame.loop = None
         frame.broken = _flag(self.flow)
         body, step = body_and_step(syntax, self.summaries)
         guards: list[Branch] = []
         trips = 0
-        while True:
+        # The test alone may not tell: its bound can be in a memory, whose contents do not fold.
+        while count is None or trips < count.trips:
             if syntax.kind is Kind.FOR or trips > 0:
                 test = self._test(syntax.children[1])
                 if not test.is_constant:

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from slangpy.ir.effort import Effort
 from slangpy.ir.settings import Settings
 from slangpy.linker.stage import Stage
 from slangpy.tree.operations import Function, Kind, Operation, Storage, Variable, root_of
@@ -17,23 +18,17 @@ class Summary:
         self.cost = 0  # estimated instructions, with the calls that are inlined
         self.written: dict[Variable, None] = {}  # of a function, only the globals
         self.globals: dict[Variable, None] = {}  # the changeable ones that it uses
-        self.indices: set[Variable] = (
-            set()
-        )  # those in an index into anything but a uniform's floats
+        self.indices: set[Variable] = set()  # used in an index that is costly at run time
         self.returns = False
         self.continues = False  # a loop has a continue of its own
-
-    def include(self, part: "Summary") -> None:
-        self.cost += part.cost
-        self.written.update(part.written)
-        self.globals.update(part.globals)
-        self.indices.update(part.indices)
+        self.included: set[Summary] = set()  # of the functions and loops already counted
 
 
 class Summaries:
     """Decides which functions become subroutines, too."""
 
-    def __init__(self, stage: Stage, settings: Settings) -> None:
+    def __init__(self, stage: Stage, settings: Settings, effort: Effort) -> None:
+        self.effort = effort
         self.subroutines: set[Function] = set()
         self._stage = stage
         self._functions: dict[Function, Summary] = {}
@@ -73,6 +68,10 @@ class Summaries:
             if self._summarize_functions(largest, shared) <= least + budget:
                 return
 
+    def shared(self, variable: Variable) -> Variable:
+        """Each unit has a variable of its own for a global, and one of them stands for all."""
+        return self._stage.globals.get(variable.name, variable) if variable.is_global else variable
+
     def of_function(self, function: Function) -> Summary:
         return self._functions[function]
 
@@ -89,10 +88,20 @@ class Summaries:
         kind = operation.kind
         if kind is Kind.FOR or kind is Kind.DO:
             inner = self.of(operation)
-            summary.include(inner)
+            self._include(inner, summary, operation)
             summary.returns |= inner.returns
         elif not operation.is_constant:
             self._visit_parts(operation, summary)
+
+    def _include(self, part: Summary, summary: Summary, operation: Operation) -> None:
+        summary.cost += part.cost
+        if part not in summary.included:
+            summary.included.add(part)
+            entries = len(part.written) + len(part.globals) + len(part.indices)
+            self.effort.spend(entries // 3, operation.point)
+            summary.written.update(part.written)
+            summary.globals.update(part.globals)
+            summary.indices.update(part.indices)
 
     def _visit_parts(self, operation: Operation, summary: Summary) -> None:
         kind = operation.kind
@@ -100,7 +109,7 @@ class Summaries:
         children = operation.children
         if kind is Kind.VARIABLE and variable is not None:
             if variable.storage is Storage.GLOBAL or variable.storage is Storage.OUTPUT:
-                summary.globals[self._stage.globals.get(variable.name, variable)] = None
+                summary.globals[self.shared(variable)] = None
             if self._in_index:
                 summary.indices.add(variable)
             return
@@ -144,13 +153,11 @@ class Summaries:
                 self._note_write(call.children[number], summary)
         if not callee.is_builtin:
             inner = self._functions[callee]
-            summary.include(inner)
+            self._include(inner, summary, call)
             if callee in self.subroutines:
                 summary.cost += len(call.children) - inner.cost
 
     def _note_write(self, target: Operation, summary: Summary) -> None:
         variable = root_of(target).variable
         assert variable is not None
-        if variable.is_global:
-            variable = self._stage.globals.get(variable.name, variable)
-        summary.written[variable] = None
+        summary.written[self.shared(variable)] = None

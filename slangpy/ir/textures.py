@@ -13,16 +13,14 @@ _DIMENSIONS: Final = {"1D": 1, "2D": 2, "RECT": 2, "1D_ARRAY": 2, "3D": 3, "CUBE
 
 def look_up(places: Places, primitive: p.Primitive, type: Type, operands: list[Lanes]) -> Lanes:
     which = operands[0][0]
-    candidates = [
-        number
-        for number, sampler in enumerate(places.samplers)
-        if sampler.type is type and (not which.is_constant or number == which.value)
-    ]
+    samplers = places.samplers
+    choices = [which] if which.is_constant else places.sampler_choices.get(which)
+    numbers = list(range(len(samplers))) if choices is None else [int(n.value) for n in choices]
+    places.build.spend(len(numbers))
+    candidates = [n for n in numbers if n < len(samplers) and samplers[n].type is type]
     if not candidates:  # a sampler variable that was never set
         return [places.module.zero] * 4
-    texels = [
-        _look_up_in(places.build, primitive, places.samplers[n], operands) for n in candidates
-    ]
+    texels = [_look_up_in(places.build, primitive, samplers[n], operands) for n in candidates]
     return places.choose(which, candidates, texels)
 
 

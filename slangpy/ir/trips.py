@@ -31,6 +31,8 @@ def body_and_step(
         loop.children[2].kind is not Kind.BLOCK or loop.children[2].children
     ):
         return statements, loop.children[2]
+    if loop.children[1].is_constant and loop.kind is Kind.DO:
+        return statements, None
     if statements and statements[-1].kind in _STEPS and not summaries.of(body).continues:
         return statements[:-1], statements[-1]
     return statements, None
@@ -55,33 +57,43 @@ def count_trips(
     left, bound = condition.children
     if left.kind is Kind.CONSTRUCT and left.type is FLOAT:
         left = left.children[0]
-    if counter is None or counter.is_global or left.variable is not counter:
+    if (
+        counter is None
+        or counter.is_global
+        or counter.type.size > 1
+        or left.variable is not counter
+    ):
         return None
     if any([counter in summaries.of(statement).written for statement in statements]):
         return None
+    # A step that ends the body can use what the body declares.
+    declared = {statement.variable for statement in statements if statement.kind is Kind.DECLARE}
     written = summaries.of(loop).written
-    if target.type.size > 1 or not (_is_steady(bound, written) and _is_steady(amount, written)):
-        return None
+    for variable in _inputs([bound, amount]):
+        if variable is None or variable in declared or summaries.shared(variable) in written:
+            return None
 
     value, limit, change = known(target), known(bound), known(amount)
     advance = step.primitive.fold if step.primitive is not None else None
     if value is None or limit is None or change is None or advance is None or test.fold is None:
         return None
-    for trips in range(MOST_TRIPS + 1):
-        if test.fold(value, limit, limit) == 0.0:
-            return Count(counter, trips)
+    trips = 0
+    while trips <= MOST_TRIPS and test.fold(value, limit, limit) != 0.0:
         value = float32(advance(value, change, change))
-    return None
+        trips += 1
+    summaries.effort.spend(trips // 4, loop.point)
+    return Count(counter, trips) if trips <= MOST_TRIPS else None
 
 
-def _is_steady(operation: Operation, written: dict[Variable, None]) -> bool:
-    """Whether an expression has no effects, and the same value in every round."""
-    if operation.is_constant:
-        return True
-    variable = operation.variable
-    if variable is not None:
-        # Another unit's name for a global would not be among the written.
-        return not any([other.name == variable.name for other in written])
-    if operation.kind not in (Kind.PRIMITIVE, Kind.CONSTRUCT, Kind.SWIZZLE, Kind.FIELD):
-        return False
-    return all([_is_steady(child, written) for child in operation.children])
+def _inputs(operations: list[Operation]) -> list[Variable | None]:
+    """The variables that some expressions read, and None for each part that may have effects."""
+    inputs: list[Variable | None] = []
+    while operations:
+        operation = operations.pop()
+        if operation.is_constant:
+            continue
+        if operation.kind in (Kind.PRIMITIVE, Kind.CONSTRUCT, Kind.SWIZZLE, Kind.FIELD):
+            operations.extend(operation.children)
+        else:
+            inputs.append(operation.variable)
+    return inputs

@@ -36,7 +36,9 @@ class Evaluator:
             return self._arguments[variable] if variable.value is None else variable.value
 
         if not self._arguments:
-            self._components += operation.type.size
+            # A comparison gives one component, but goes through all of its operands'.
+            compares = kind is Kind.EQUAL or kind is Kind.NOT_EQUAL
+            self._components += (operation.children[0] if compares else operation).type.size
             if self._components > limits.CONSTANT_COMPONENTS:
                 most = f"{limits.CONSTANT_COMPONENTS:,}"
                 self._log.refuse(operation.span, f"the constants have over {most} components")

@@ -22,7 +22,8 @@ def opcodes(program):
         ("if (a.x < 0.0) discard; gl_FragColor = b;", "KIL MOV"),
         ("gl_FragColor = list[n] * list[n].w;", "ARL MUL"),
         (
-            "if (a.x != 0.0) gl_FragColor = texture2D(s, a.xy); else gl_FragColor = texture2D(s, b.xy);",
+            "if (a.x != 0.0) gl_FragColor = texture2D(s, a.xy);"
+            "else gl_FragColor = texture2D(s, b.xy);",
             "IF TEX ELSE TEX ENDIF",
         ),
         (

@@ -115,7 +115,8 @@ CASES = [
     ),
     case(
         "an index is evaluated once",
-        "int f(int x) { ivec4 v = ivec4(1, 2, 3, 4); v[x++] += 10; return v.x + 2 * v.z + 100 * x; }",
+        "int f(int x) { ivec4 v = ivec4(1, 2, 3, 4); v[x++] += 10;"
+        "return v.x + 2 * v.z + 100 * x; }",
         lambda x: 7 + {0: 10, 2: 20}.get(x, 0) + 100 * (x + 1),
         range(4),
     ),
@@ -146,7 +147,8 @@ CASES = [
             Cell blank = Cell(1, ivec2[](ivec2(2), ivec2(3), ivec2(4)));
             Cell cells[2] = Cell[](blank, blank);
             cells[x / 3].pairs[x - x / 3 * 3].y = 50;
-            return cells[1].pairs[1].y + cells[0].pairs[2].y + cells[1].tag + int(cells[0] == blank);
+            return cells[1].pairs[1].y + cells[0].pairs[2].y + cells[1].tag
+                + int(cells[0] == blank);
         }""",
         lambda x: (50 if x == 4 else 3) + (50 if x == 2 else 4) + 1 + (x >= 3),
         range(6),
@@ -169,6 +171,36 @@ CASES = [
         "int f(int x) { mat2 a = mat2(x, 1, 2, 3); mat3x2 b = mat3x2(1, x, 0, 1, 2, 0);"
         "return int((a * b * vec3(1, 2, x)).y); }",
         lambda x: (1 + 2 * x) + 3 * (x + 2),
+    ),
+    case(
+        "a loop's bound shares a struct with an array that is indexed at run time",
+        """struct List { int count; int items[6]; };
+        int f(int x) {
+            List list = List(3, int[](x, 2, 3, 4, 5, 6));
+            int sum = 0;
+            for (int n = 0; n < list.count; n++) sum += list.items[x];
+            return sum;
+        }""",
+        lambda x: 3 * (x + 1) if x else 0,
+        range(6),
+    ),
+    case(
+        "a loop changes some components and leaves others",
+        """int f(int x) {
+            ivec3 v = ivec3(1, 2, 3);
+            for (int n = 0; n < 20; n++) {
+                if (n >= x) break;
+                if (n == 1) { v.z += v.y; continue; }
+                v.x += v.y;
+            }
+            return 100 * v.x + 10 * v.y + v.z;
+        }""",
+        lambda x: 123 + 200 * max(x - (x > 1), 0) + 2 * (x > 1),
+    ),
+    case(
+        "division by a power of two is exact at any size",
+        "int f(int x) { return (4000000 + x) / 2; }",
+        lambda x: (4000000 + x) // 2,
     ),
     case(
         "a global is initialised before the function runs",
@@ -200,6 +232,47 @@ def test_a_multiple_leaves_no_remainder(divisor, options):
     x = np.arange(-2000.0, 2000.0)
     source = f"float f(float x, float y) {{ return mod(x, {divisor}); }}"
     assert np.array_equal(slangpy.call(source, "f", x, y, options=options), x % y)
+
+
+@pytest.mark.parametrize(
+    ("formula", "x", "expected"),
+    [("1.0 / (1.0 - x + 1e-8)", 1.0, 1e8), ("x - 0.5 + 12582912.0 - 12582912.0", 1.75, 1.0)],
+)
+def test_a_small_addend_is_not_lost_in_a_large_one(formula, x, expected, options):
+    source = f"float f(float x) {{ return {formula}; }}"
+    assert slangpy.call(source, "f", x, options=options) == pytest.approx(expected)
+
+
+def test_a_swizzle_of_a_chosen_component_can_be_indexed(options):
+    source = """float4 main(float4 v : TEXCOORD0, int2 n : TEXCOORD1) : COLOR {
+        return float4(v[n.x].xx[n.y], v[n.x].xxx[1], 0, 0); }"""
+    program = slangpy.compile(slangpy.Source(source, "a.hlsl", stage="frag"), options).programs[0]
+    first, second = [slot.name for slot in program.inputs]
+    outputs = slangpy.run(
+        program, {first: np.array([5.0, 6, 7, 8]), second: np.array([3, 0, 0, 0])}
+    )
+    assert outputs[program.outputs[0].name].tolist() == [8, 8, 0, 0]
+
+
+def test_a_step_declared_in_the_body_is_not_taken_from_an_earlier_call():
+    source = """int rounds(int size) {
+            int n = 0, count = 0;
+            while (n < 6) { int step = size; count++; n += step; }
+            return count;
+        }
+        int f(int x) { int first = rounds(3); return 10 * first + 100 * rounds(2) + rounds(x); }"""
+    assert slangpy.call(source, "f", [1, 2, 6]).tolist() == [326, 323, 321]
+
+
+def test_a_block_left_early_keeps_its_values_in_scope(ir):
+    texts = ir(
+        """varying vec4 v; void main() {
+            gl_FragColor = v;
+            do { if (v.x > 2.0) break; vec4 t = pow(sin(v), cos(v)) + log2(v); gl_FragColor += t; }
+            while (false);
+        }"""
+    )
+    assert "pow" in texts["widen"]
 
 
 def test_calls_that_double_become_subroutines(build):
@@ -234,7 +307,9 @@ def test_samplers_in_arrays_and_structs_are_chosen_at_run_time(options):
     source = """struct Layer { float gain; sampler2D images[2]; };
         uniform Layer layers[2];
         float fetch(sampler2D image) { return texture2D(image, vec2(0.5)).r; }
-        float f(int n) { return layers[n / 2].gain * fetch(layers[n / 2].images[n - n / 2 * 2]); }"""
+        float f(int n) {
+            return layers[n / 2].gain * fetch(layers[n / 2].images[n - n / 2 * 2]);
+        }"""
     uniforms = {"layers[0].gain": 1.0, "layers[1].gain": 10.0}
     for n in range(4):
         uniforms[f"layers[{n // 2}].images[{n % 2}]"] = np.full((1, 1, 4), (n + 1) / 8)

@@ -32,6 +32,8 @@ def find_lifetimes(code: Code) -> None:
 
 def _live_until(channel: Channel, end: int, region: Region) -> None:
     life = channel.life
+    if life.end >= end:
+        return  # an earlier read has carried it to the end of a loop around this one
     gaps = 0
     while region.start > life.start:
         if region.is_loop:

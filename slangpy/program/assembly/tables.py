@@ -3,7 +3,6 @@
 from slangpy.base.options import VERTEX
 from slangpy.ir import nodes
 from slangpy.ir.nodes import Memory, Module
-from slangpy.ir.places import values_at
 from slangpy.program import slots
 from slangpy.program.model import (
     CONST,
@@ -79,8 +78,6 @@ class Tables:
                 self._bases[memory] = table[memory.name]
             elif memory.storage is Storage.INPUT and (is_read(memory) or is_argument(memory)):
                 self._bases[memory] = next_input
-                for register in range(memory.type.registers if is_argument(memory) else 0):
-                    self._list_slot(memory, register)
                 if not is_vertex:
                     varyings[memory.name] = next_input - slots.FIRST_FRAGMENT_VARYING
                 next_input += memory.type.registers
@@ -91,6 +88,9 @@ class Tables:
                 agreed = varyings.get(memory.name) if is_vertex else None
                 self._bases[memory] = next_output if agreed is None else first_output + agreed
                 next_output += memory.type.registers
+            if memory.storage is Storage.INPUT and (memory.is_indexed or is_argument(memory)):
+                for register in range(memory.type.registers):
+                    self._list_slot(memory, register)
 
     def reserve_temporaries(self, memory: Memory) -> None:
         self._bases[memory] = self.array_temporaries
@@ -99,8 +99,6 @@ class Tables:
     def index_of(self, memory: Memory, offset: int) -> int:
         storage = memory.storage
         if storage is Storage.INPUT or storage is Storage.OUTPUT:
-            for register in range(memory.type.registers if memory.is_indexed else 0):
-                self._list_slot(memory, register)
             self._list_slot(memory, offset)
         elif storage is not Storage.LOCAL and not memory.is_indexed:
             return self._index_of_part(memory, offset)
@@ -127,14 +125,14 @@ class Tables:
     def _add_parameter(self, memory: Memory, register: int) -> int:
         file = file_of(memory)
         if file == CONST:
-            return self.add_constant(values_at(memory, register))
+            return self.add_constant(memory.values_at(register))
         if file == STATE:
             parameter = Parameter(file, _state_binding(memory, register)[0], _padded([]))
         else:
             name, type, column = _part(memory, register)
             if type.startswith("sampler"):
                 return self.add_constant([])  # it only keeps the stride of an array of structs
-            parameter = Parameter(file, name, _padded(values_at(memory, register)), type, column)
+            parameter = Parameter(file, name, _padded(memory.values_at(register)), type, column)
         self._program.parameters.append(parameter)
         return len(self._program.parameters) - 1
 
