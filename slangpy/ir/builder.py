@@ -22,17 +22,20 @@ from slangpy.ir.nodes import (
     Op,
     Sampler,
     are_constant,
+    made_by,
+    operand_of,
     with_picks,
 )
 from slangpy.ir.settings import Settings
 from slangpy.tree.operations import Storage
-from slangpy.tree.primitives import ABS, NEGATE, Primitive, evaluate
+from slangpy.tree.primitives import ABS, ADD, NEGATE, Primitive, evaluate
 
 Rewrite: TypeAlias = Callable[["Builder", Lanes, Lanes, Lanes], Lanes | None]
 
 _NO_LANES: Final[Lanes] = []
 _KEY_BITS: Final = 28
 _TEXTURE_COST: Final = 8
+_OFFSETS: Final = 64  # that ARB programs can add to ADDR
 
 
 class _Access:
@@ -114,7 +117,7 @@ class Builder:
         are constant. After this, the first lane of an operand speaks for them all."""
         count = len(a)
         pattern = _constant_pattern(a[0], b[0], c[0])
-        if pattern == 7 and are_constant(a) and are_constant(b) and are_constant(c):
+        if a[0].is_constant and are_constant(a) and are_constant(b) and are_constant(c):
             return None
         for last in range(1, count):
             if _constant_pattern(a[last], b[last], c[last]) != pattern:
@@ -194,6 +197,8 @@ class Builder:
 
     def load(self, memory: Memory, offset: int, index: Lane | None) -> Lanes:
         """The register of a memory at `offset`, plus `index` if there is one."""
+        if index is not None:
+            offset, index = self._address(memory, offset, index)
         width = memory.widths[offset]
         operands = [] if index is None else [[index]]
         node: Node | None
@@ -222,6 +227,8 @@ class Builder:
     def store(
         self, memory: Memory, offset: int, index: Lane | None, picks: list[int], value: Lanes
     ) -> None:
+        if index is not None:
+            offset, index = self._address(memory, offset, index)
         node = self.effect(Op.STORE, [value] if index is None else [value, [index]])
         node.memory = memory
         node.offset = offset
@@ -231,6 +238,18 @@ class Builder:
             self._accesses.pop(memory, None)
         else:
             self._accesses[memory] = _Access(node, index, with_picks(held, picks, value))
+
+    def _address(self, memory: Memory, offset: int, index: Lane) -> tuple[int, Lane]:
+        """The constant in `a[i + 1]` joins the offset, so that neighbours share one ADDR."""
+        if not self.settings.optimize or memory.is_builtin or not made_by([index], ADD):
+            return offset, index
+        addend = operand_of([index], 1)[0]
+        moved = offset + addend.value
+        if not addend.is_constant or not 0 <= moved < min(len(memory.widths), _OFFSETS):
+            return offset, index
+        if memory.widths[int(moved)] != memory.widths[offset]:
+            return offset, index
+        return int(moved), operand_of([index], 0)[0]
 
     def _held(self, memory: Memory, offset: int, index: Lane | None) -> Lanes | None:
         access = self._accesses.get(memory) if self.settings.optimize else None
@@ -249,6 +268,7 @@ class Builder:
         module = self.module
         node = Node(op, module.node_count, operands, self.block, self.span)
         module.node_count += 1
+        self.effort.spend(2 + count, self.span)
         if module.node_count > limits.IR_NODES:
             self.effort.refuse(self.span)
         for index in range(count):

@@ -31,6 +31,7 @@ def _mod(build: Builder, x: Lanes, y: Lanes, _: Lanes) -> Lanes:
     if all_equal(y, 1.0):
         return build.apply(p.FRACT, x)
     reciprocal = build.apply(p.RCP, y)
+    # No rule may touch this product, since the reasoning below is about its rounding.
     whole = build.apply(p.FLOOR, build.emit(p.MULTIPLY, x, reciprocal, reciprocal))
     rest = build.apply(p.SUBTRACT, x, build.apply(p.MULTIPLY, whole, y))
     if all([lane.is_constant and _divides_exactly(lane.value) for lane in y]):

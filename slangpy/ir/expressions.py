@@ -149,9 +149,13 @@ class ExpressionLowering(Places):
             inner = inner_size(operation.children[0].type, operation.children[1].type)
             return vectors.product(build, a, b, inner)
         if primitive.shape is p.Shape.COMPONENTWISE:
-            if not operation.type.is_matrix:
-                return build.apply(primitive, a, b, operands[-1])
-            return self._by_columns(primitive, operation.type, [a, b, operands[-1]])
+            if operation.type.is_matrix:
+                return self._by_columns(primitive, operation.type, [a, b, operands[-1]])
+            lanes = build.apply(primitive, a, b, operands[-1])
+            if primitive is p.MULTIPLY and operation.type.base is Base.INT:
+                for lane in lanes:
+                    lane.plain.node.is_integer = True
+            return lanes
         if primitive is p.DOT:
             return vectors.dot(build, a, b)
         if primitive is p.NORMALIZE:

@@ -135,6 +135,7 @@ class Node:
         self.is_live = False
         self.primitive: Primitive | None = None
         self.saturate = False
+        self.is_integer = False  # a product of ints, which must stay exact
         self.sampler: Sampler | None = None
         self.memory: Memory | None = None
         self.offset = 0

@@ -31,6 +31,9 @@ class Settings(NamedTuple):
 NO_UNROLLING: Final = {"unroll_cost": -1, "indexing_unroll_cost": -1}
 UNOPTIMIZED: Final = {**NO_UNROLLING, "flatten_cost": -1, "hoists": 0}
 
+# Past this many nodes no loop is unrolled by choice, so that choice never breaks a limit.
+MOST_NODES_TO_UNROLL: Final = 50_000
+
 # What -O2 tries, in turn.
 ALTERNATIVES: Final[list[dict[str, int]]] = [
     {"unroll_cost": 0, "indexing_unroll_cost": 0},

@@ -13,6 +13,7 @@ from slangpy.ir.expressions import ExpressionLowering
 from slangpy.ir.flow import Branch, Cell, Flow, Loop
 from slangpy.ir.nodes import Lane, Op
 from slangpy.ir.places import Place
+from slangpy.ir.settings import MOST_NODES_TO_UNROLL
 from slangpy.ir.summary import Summaries
 from slangpy.ir.trips import MOST_TRIPS, Count, body_and_step, count_trips
 from slangpy.linker.stage import Stage
@@ -225,7 +226,7 @@ class StatementLowering(ExpressionLowering):
             return (
                 settings.optimize and condition.is_constant and self._known_value(condition) == 0.0
             )
-        if count is None:
+        if count is None or self.module.node_count > MOST_NODES_TO_UNROLL:
             return False
         body = self.summaries.of(syntax.children[3])
         indexes = count.counter in body.indices
@@ -240,7 +241,7 @@ class StatementLowering(ExpressionLowering):
         homes = [self.home_of(v) for v in summary.written if v.is_global or v in self.homes]
         carried = [cell for home in homes for cell in home.cells]
         exiting = [frame.returned, *frame.result.home.cells] if summary.returns else []
-        self.build.spend(len(summary.written) + 4 * len(carried))
+        self.build.spend(len(summary.written))
         loop = frame.loop = frame.kept_loop = self.flow.begin_loop(carried, exiting)
         loop.node.is_finite = is_finite
         if syntax.kind is Kind.FOR:

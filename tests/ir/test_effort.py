@@ -5,6 +5,11 @@ import pytest
 import slangpy
 from slangpy import Options, Source
 from slangpy.base import limits
+from slangpy.ir import statements
+
+pytestmark = pytest.mark.skipif(
+    not statements.__file__.endswith(".py"), reason="the native build's limits cannot be lowered"
+)
 
 
 def each(count, text):
@@ -42,16 +47,27 @@ GROWING = {
 
 @pytest.mark.parametrize("make", GROWING.values(), ids=GROWING)
 def test_all_work_counts_toward_the_limit(make, monkeypatch):
-    if not limits.__file__.endswith(".py"):
-        pytest.skip("the native build's limits cannot be lowered")
     monkeypatch.setattr(limits, "LOWERING_STEPS", 30_000)
     assert refusals(make(20)) == []
     assert refusals(make(250)) == REFUSED
 
 
+def test_unrolling_stops_before_it_makes_a_program_too_long(monkeypatch, build):
+    monkeypatch.setattr(limits, "INSTRUCTIONS", 1_500)
+    monkeypatch.setattr(statements, "MOST_NODES_TO_UNROLL", 250)
+    loops = each(60, "for (int i = 0; i < 40; i++) x += u;")
+    program = build(shader("", f"float x = u; {loops} gl_FragColor.x = x;"))
+    assert slangpy.run(program, {}, {"u": 1.0})["gl_FragColor"][0] == 2401
+
+
+def test_a_long_program_is_refused_where_it_passes_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "INSTRUCTIONS", 50)
+    source = shader("", "float x = u;" + each(99, "x = sin(x);\n") + "gl_FragColor.x = x;")
+    (error,) = slangpy.compile(source, Options("frag")).diagnostics
+    assert (error.code, error.line) == ("limit-exceeded", 52)
+
+
 def test_comparing_constants_counts_toward_their_limit(monkeypatch):
-    if not limits.__file__.endswith(".py"):
-        pytest.skip("the native build's limits cannot be lowered")
     monkeypatch.setattr(limits, "CONSTANT_COMPONENTS", 10_000)
     table = f"const float a[200] = float[]({', '.join(['1.0'] * 200)});"
     assert refusals(shader(table + each(5, "const bool b# = a == a;"), "")) == []

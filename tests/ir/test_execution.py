@@ -198,6 +198,13 @@ CASES = [
         lambda x: 123 + 200 * max(x - (x > 1), 0) + 2 * (x > 1),
     ),
     case(
+        "a multiple of a difference of large ints is exact",
+        "int g(int a, int b, int t) { return (a - b) * t + b; }"
+        "int f(int x) { return g(x * x + 9001, x * x * x + 9001, x * 3 + 50001); }",
+        lambda x: 9001 + x,
+        range(2),
+    ),
+    case(
         "division by a power of two is exact at any size",
         "int f(int x) { return (4000000 + x) / 2; }",
         lambda x: (4000000 + x) // 2,

@@ -37,6 +37,29 @@ def test_an_argument_is_indexed_where_it_lies(options):
     assert opcodes(program) == "ARL MOV"
 
 
+def test_neighbouring_elements_share_an_address(build):
+    program = build(
+        "uniform vec4 rows[9]; uniform int n;"
+        "void main() { gl_Position = rows[n + 1] * rows[n + 2] + rows[n + 3]; }",
+        "vert",
+    )
+    assert opcodes(program) == "ARL MAD"
+    uniforms = {"rows": np.arange(36.0).reshape(9, 4), "n": -1}
+    assert slangpy.run(program, {}, uniforms)["gl_Position"].tolist() == [8, 14, 22, 32]
+
+
+def test_constants_in_indices_reach_the_right_fields(options):
+    source = """struct Cell { ivec2 pair; int list[3]; };
+        int f(int n) {
+            Cell blank = Cell(ivec2(1, 2), int[](3, 4, 5));
+            Cell cells[3] = Cell[](blank, blank, blank);
+            cells[n + 4].list[n + 5] = 9;
+            cells[n + 5].pair.y = 8;
+            return cells[1].list[n + 5] + 10 * cells[n + 4].list[2] + 100 * cells[2].pair.y;
+        }"""
+    assert slangpy.call(source, "f", [-4, -3], options=options).tolist() == [254, 899]
+
+
 def test_a_changed_or_reordered_copy_is_not_its_source(options):
     source = """uniform float list[6];
         float f(int n) {

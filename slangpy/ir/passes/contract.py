@@ -111,6 +111,8 @@ def _to_lerp(module: Module, node: Node) -> bool:
         factors = _parts(module, node.operands[side], MULTIPLY)
         if not factors or not _used_only_here(node.operands[side]):
             continue
+        if any([lane.plain.node.is_integer for lane in node.operands[side]]):
+            continue  # a * t can pass 2^24 where (a - b) * t does not
         other = node.operands[1 - side]
         for which in (0, 1):
             terms = _parts(module, factors[which], ADD)

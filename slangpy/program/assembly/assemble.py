@@ -2,7 +2,7 @@
 
 from slangpy.base import limits
 from slangpy.base.log import Log
-from slangpy.ir.nodes import Module, Routine
+from slangpy.ir.nodes import Module, Op, Routine
 from slangpy.program.assembly.allocation import allocate
 from slangpy.program.assembly.coalescing import coalesce
 from slangpy.program.assembly.encoding import Encoder
@@ -11,9 +11,11 @@ from slangpy.program.assembly.operands import refuse_length
 from slangpy.program.assembly.selection import Selection
 from slangpy.program.assembly.tables import Tables
 from slangpy.program.model import Program, Slot
+from slangpy.tree.operations import Storage
 
 
 def assemble(module: Module, optimize: bool, varyings: dict[str, int], log: Log) -> Program:
+    _check_length(module, log)
     program = Program(module.stage)
     selection = Selection(module, optimize, log)
     codes = [selection.select(routine) for routine in module.routines]
@@ -36,6 +38,19 @@ def assemble(module: Module, optimize: bool, varyings: dict[str, int], log: Log)
     program.inputs.sort(key=_number)
     program.outputs.sort(key=_number)
     return program
+
+
+def _check_length(module: Module, log: Log) -> None:
+    """Refuse at once, if the nodes that are sure to be instructions are too many."""
+    if module.node_count <= limits.INSTRUCTIONS:
+        return
+    count = 0
+    for block in module.blocks():
+        for node in block.nodes:
+            is_copy = node.memory is not None and node.memory.storage is Storage.LOCAL
+            count += int(is_copy or node.op in (Op.COMPUTE, Op.IF, Op.BREAK))
+            if count > limits.INSTRUCTIONS:
+                refuse_length(node.span, log)
 
 
 def _number(slot: Slot) -> int:
