@@ -54,6 +54,8 @@ def load_program(
     """
     if isinstance(saved, os.PathLike):
         programs = read_programs(os.fspath(saved))
+    elif isinstance(saved, str) and saved.lower().endswith(".json"):
+        raise ProgramFormatError("a str is JSON text; give a file as a pathlib.Path")
     else:
         programs = programs_from_json(parse_json(saved) if isinstance(saved, str) else saved)
     programs = [program for program in programs if stage in (None, program.stage)]
@@ -77,6 +79,8 @@ def run(
     sampler's uniform is a Texture or an image. The result of a fragment program also has
     'discard', which is true where it did. Raises RunError.
     """
+    if not isinstance(program, Program):
+        raise TypeError(f"expected one of a Result's `programs`, not a {type(program).__name__}")
     shader = _prepare(program, uniforms or {}, max_steps)
     if program.stage != FRAGMENT:
         return run_on_arrays(shader, inputs or {}, {})[0]

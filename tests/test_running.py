@@ -100,3 +100,10 @@ def test_a_fragment_program_on_a_grid_after_saving(tmp_path):
         assert_array_equal(outputs["gl_FragDepth"][:2], np.full((2, 3), 3))
     with pytest.raises(ProgramFormatError, match="0 'vert' programs"):
         load_program(data, "vert")
+
+
+def test_likely_slips_are_named():
+    with pytest.raises(ProgramFormatError, match="give a file as a pathlib"):
+        load_program("water.json")
+    with pytest.raises(TypeError, match="not a Result"):
+        run(slangpy.compile("void main() {}", slangpy.Options(stage="frag")))

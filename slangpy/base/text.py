@@ -8,6 +8,11 @@ def printable(text: str) -> str:
     return "".join([c if c.isprintable() or c == "\t" else "\ufffd" for c in text])
 
 
+def comment_line(mark: str, text: str) -> str:
+    """A comment that ends with its line, even if the text ends in a backslash."""
+    return f"{mark} {printable(text)}" + (" \n" if text.endswith("\\") else "\n")
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 

@@ -23,8 +23,11 @@ def add_source_options(parser: ArgumentParser) -> None:
     add("--webgl", action="store_true", help="GLSL ES 1.00 with the limits of its Appendix A")
     add("--entry", metavar="NAME", help="the entry point (default main)")
     add("--technique", metavar="NAME", help="compile only this technique of an HLSL effect")
-    add("-D", dest="defines", action="append", metavar="NAME[=VALUE]", help="define a macro")
-    add("-U", dest="undefines", action="append", metavar="NAME", help="undefine a macro")
+    for flag, read, form, summary in (
+        ("-D", _definition, "NAME[=VALUE]", "define a macro"),
+        ("-U", _removal, "NAME", "undefine a macro"),
+    ):
+        add(flag, dest="macros", type=read, action="append", metavar=form, help=summary)
     add("-I", dest="include_dirs", action="append", metavar="DIR", help="a folder for #include")
     add("--preamble", dest="preambles", action="append", metavar="FILE", help="read after #version")
     add("-w", dest="warnings", action="store_false", help="no warnings")
@@ -35,6 +38,13 @@ def add_source_options(parser: ArgumentParser) -> None:
         metavar="error|no-CODE",
         help="-Werror makes warnings fail; -Wno-CODE turns one warning off",
     )
+
+
+def add_configuration_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the configuration").add_argument
+    add("--config", metavar="FILE", help="instead of the nearest slangc.toml or pyproject.toml")
+    add("--no-config", action="store_true", help="look for no configuration")
+    add("--variant", metavar="NAME", help="only this variant of the configuration")
 
 
 def add_optimize_option(parser: ArgumentParser) -> None:
@@ -61,6 +71,20 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def macro_name(definition: str) -> str:
+    return definition.partition("=")[0].partition("(")[0]
+
+
+def _definition(text: str) -> tuple[str, str | None]:
+    return _removal(macro_name(text))[0], text
+
+
+def _removal(name: str) -> tuple[str, str | None]:
+    if not (name.isascii() and name.isidentifier()):
+        raise ArgumentTypeError(f"{name!r} is not a macro's name")
+    return name, None
+
+
 def options_from(arguments: Namespace) -> Options:
     """The options of `add_source_options`, with every other field at its default."""
     flags: list[str] = arguments.warning_flags or []
@@ -69,12 +93,14 @@ def options_from(arguments: Namespace) -> Options:
             raise UsageError(f"unknown option -W{flag}; use -Werror or -Wno-CODE")
         if flag != "error":
             check_warning_code(flag[3:], f"-W{flag}")
+    # As in a C compiler, the last -D or -U of a name decides.
+    macros: dict[str, str | None] = dict(arguments.macros or [])
     return Options(
         stage=arguments.stage,
         language=arguments.language,
         std=arguments.std or (100 if arguments.webgl else 110),
-        defines=tuple(arguments.defines or ()),
-        undefines=tuple(arguments.undefines or ()),
+        defines=tuple([text for text in macros.values() if text is not None]),
+        undefines=tuple([name for name, text in macros.items() if text is None]),
         include_dirs=tuple(arguments.include_dirs or ()),
         preambles=tuple(arguments.preambles or ()),
         entry=arguments.entry,

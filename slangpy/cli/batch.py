@@ -9,6 +9,7 @@ from typing import Final
 from slangpy.base.stack import with_deep_stack
 from slangpy.cli.arguments import (
     INTERNAL_ERROR,
+    add_configuration_options,
     add_jobs_option,
     add_optimize_option,
     add_source_options,
@@ -31,14 +32,18 @@ def add_batch_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a shader, a folder of them, or - for stdin")
     add("--link", action="store_true", help="make the files one program")
+    add(
+        "--emit",
+        choices=("listing", "arb", "glsl", "essl"),
+        default="listing",
+        help="a listing (the default), ARB assembly, GLSL 1.20 or GLSL ES 1.00",
+    )
     add("--limits", metavar="NAME", help="a budget to keep: arb, r300, r400, r500 or a TOML file")
     add_optimize_option(parser)
     add_jobs_option(parser)
     add_source_options(parser)
+    add_configuration_options(parser)
     add = parser.add_argument_group("choosing shaders").add_argument
-    add("--config", metavar="FILE", help="instead of the nearest slangc.toml or pyproject.toml")
-    add("--no-config", action="store_true", help="look for no configuration")
-    add("--variant", metavar="NAME", help="only this variant of the configuration")
     add("--skip-unsupported", action="store_true", help="skip shaders with a newer #version")
     add("--only-shaders", action="store_true", help="pass over named files as a folder walk would")
     add("--stdin-name", default=STANDARD_INPUT_NAME, metavar="PATH", help="the file that - is")

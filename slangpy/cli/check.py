@@ -10,7 +10,7 @@ USAGE: Final = "slangc check [options] PATH..."
 
 def configure(parser: ArgumentParser) -> None:
     add_batch_options(parser)
-    parser.set_defaults(output=None, emit="listing", stats=False, source_lines=False)
+    parser.set_defaults(output=None, stats=False, source_lines=False)
 
 
 def run(arguments: Namespace) -> int:

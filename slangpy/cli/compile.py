@@ -13,12 +13,6 @@ USAGE: Final = "slangc compile [options] PATH... [-o FILE|FOLDER/]"
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the programs").add_argument
     add("-o", dest="output", metavar="PATH", help="a file, or a folder/ for one file to a program")
-    add(
-        "--emit",
-        choices=("listing", "arb", "glsl", "essl"),
-        default="listing",
-        help="a listing (the default), ARB assembly, GLSL 1.20 or GLSL ES 1.00",
-    )
     add("--es", action="store_true", help="with --emit glsl, the same as --emit essl")
     add("--source-lines", action="store_true", help="show the source among a listing's lines")
     add("--stats", action="store_true", help="count instructions and registers")

@@ -5,11 +5,10 @@ then those of the variant, then the command line's.
 """
 
 import os
-import re
 from fnmatch import fnmatchcase
 
 from slangpy.base.options import Options
-from slangpy.cli.arguments import UsageError, checked_limits
+from slangpy.cli.arguments import UsageError, checked_limits, macro_name
 from slangpy.cli.inputs import refusal, short_path
 from slangpy.cli.settings import Rule, Settings
 from slangpy.cli.tasks import Recipe
@@ -24,7 +23,7 @@ class Configuration:
         self._rules = rules
         self._command = command
         self._std = std
-        self._recipes: dict[tuple[Rule, ...], list[Recipe]] = {}
+        self._recipes: dict[tuple[tuple[Rule, ...], str], list[Recipe]] = {}
 
     def excludes(self, path: str) -> bool:
         patterns = self._rules[0].exclude
@@ -33,16 +32,18 @@ class Configuration:
     def recipes(self, path: str) -> list[Recipe]:
         names = self._names(path) if len(self._rules) > 1 else []
         matching = tuple([rule for rule in self._rules[1:] if _applies(rule, names)])
-        if matching not in self._recipes:
-            self._recipes[matching] = self._combine(list(matching))
-        return self._recipes[matching]
+        key = (matching, os.path.dirname(path))
+        if key not in self._recipes:
+            self._recipes[key] = self._combine(list(matching), key[1])
+        return self._recipes[key]
 
     def _names(self, path: str) -> list[str]:
         whole = os.path.abspath(path)
         inner = whole.removeprefix(os.path.join(self._folder, ""))
         return (os.path.relpath(whole, self._folder) if inner == whole else inner).split(os.sep)
 
-    def _combine(self, matching: list[Rule]) -> list[Recipe]:
+    def _combine(self, matching: list[Rule], home: str) -> list[Recipe]:
+        """`home` is the shader's folder."""
         rules = self._rules[:1] + matching
         variants: dict[str, Settings] = {}
         for rule in rules:
@@ -58,21 +59,21 @@ class Configuration:
             for layer in [rule.settings for rule in rules] + [variant]:
                 settings.update(layer)
             skips = self._command.skips_unsupported or settings.switches.get("skip-unsupported")
-            options = self._options(settings)
+            options = self._options(settings, home)
             # --stage would apply to a partner too, and make nonsense of it.
             link = (settings.link or False) if stage is None else False
             recipes.append(Recipe(options, bool(skips), name, link, is_claimed, self._path))
         return recipes
 
-    def _options(self, settings: Settings) -> Options:
+    def _options(self, settings: Settings, home: str) -> Options:
         given = self._command.options
         words, switches, lists = settings.words, settings.switches, settings.lists
         webgl = given.webgl or switches.get("webgl", False)
-        defines = {_macro_name(each): each for each in lists.get("defines", ()) + given.defines}
+        defines = {macro_name(each): each for each in lists.get("defines", ()) + given.defines}
         undefines = [
             name
             for name in lists.get("undefines", ())
-            if name not in map(_macro_name, given.defines)
+            if name not in map(macro_name, given.defines)
         ]
         return given._replace(
             stage=given.stage or words.get("stage"),
@@ -81,38 +82,34 @@ class Configuration:
             webgl=webgl,
             entry=given.entry or words.get("entry"),
             technique=given.technique or words.get("technique"),
-            limits=given.limits or self._limits(words.get("limits")),
+            limits=given.limits or self._limits(words.get("limits"), home),
             defines=tuple(defines.values()),
             undefines=tuple(undefines) + given.undefines,
-            include_dirs=given.include_dirs + self._paths(settings, "include-dirs"),
-            preambles=self._paths(settings, "preambles") + given.preambles,
+            include_dirs=given.include_dirs + self._paths(settings, "include-dirs", home),
+            preambles=self._paths(settings, "preambles", home) + given.preambles,
             warnings=given.warnings and switches.get("warnings", True),
             warnings_as_errors=given.warnings_as_errors
             or switches.get("warnings-as-errors", False),
             disabled_warnings=given.disabled_warnings + lists.get("disabled-warnings", ()),
         )
 
-    def _paths(self, settings: Settings, key: str) -> tuple[str, ...]:
-        return tuple([self._allowed_path(key, each) for each in settings.lists.get(key, ())])
+    def _paths(self, settings: Settings, key: str, home: str) -> tuple[str, ...]:
+        return tuple([self._allowed_path(key, each, home) for each in settings.lists.get(key, ())])
 
-    def _limits(self, name: str | None) -> str | None:
-        if name is not None and not name.isalnum():
-            name = self._allowed_path("limits", name)
+    def _limits(self, name: str | None, home: str) -> str | None:
+        if name is not None and (not name.isalnum() or os.path.islink(name)):
+            name = self._allowed_path("limits", name, home)
         try:
             return checked_limits(name)
         except UsageError as failure:
             raise UsageError(f"{self._path}: {failure}") from None
 
-    def _allowed_path(self, key: str, written: str) -> str:
+    def _allowed_path(self, key: str, written: str, home: str) -> str:
         """The file may be a stranger's, so it can name only what could be read without it."""
         path = os.path.normpath(os.path.join(self._folder, written))
-        if not is_below(path, [".", *self._command.options.include_dirs]):
+        if not is_below(path, [".", home, *self._command.options.include_dirs]):
             raise UsageError(f"{self._path}: {key} has '{written}', but {refusal(path)}")
         return short_path(path)
-
-
-def _macro_name(definition: str) -> str:
-    return re.split(r"[=(]", definition)[0]
 
 
 def _claims(rule: Rule) -> bool:

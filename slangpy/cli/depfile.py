@@ -2,8 +2,12 @@
 
 import os
 import re
+from typing import Final
 
 from slangpy.cli.arguments import UsageError
+
+# As a target, Make would take such a name for a setting (.IGNORE), a pattern or a group.
+_SPECIAL_TARGET: Final = r"^\.[^/]*$|%|&$"
 
 
 def make_rules(inputs: dict[str, dict[str, None]]) -> str:
@@ -14,11 +18,12 @@ def make_rules(inputs: dict[str, dict[str, None]]) -> str:
         escaped = dict.fromkeys([_escape(path) for path in paths])
         rules.append(" \\\n  ".join([f"{_escape(target)}:", *escaped]) + "\n")
         everything.update(escaped)
-    return "".join(rules + [f"{path}:\n" for path in everything])
+    rules += [f"{path}:\n" for path in everything if not re.search(_SPECIAL_TARGET, path)]
+    return "".join(rules)
 
 
 def _escape(path: str) -> str:
-    if re.search(r"[\n\r\t;=|]", path):
+    if re.search(r"[\x00-\x1f;=|]|[\\)]$", path):
         raise UsageError(f"a dependency file has no way to write the name {path!r}")
-    path = path.replace(os.sep, "/").removeprefix("./").replace("$", "$$")
-    return re.sub(r"(\\*)([ #]|:(?!/))", r"\1\1\\\2", path)
+    path = re.sub(r"^(\./+)+", "", path.replace(os.sep, "/")).replace("$", "$$")
+    return re.sub(r"(\\*)([ #]|(?<!^[A-Za-z]):|:(?!/))", r"\1\1\\\2", path)

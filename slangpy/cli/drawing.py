@@ -10,7 +10,7 @@ import numpy as np
 from slangpy.base.options import FRAGMENT, VERTEX
 from slangpy.base.text import printable
 from slangpy.cli.arguments import UsageError, did_you_mean
-from slangpy.cli.pictures import read_texture, write_png
+from slangpy.cli.pictures import encode_png, read_texture
 from slangpy.cli.run import numbers
 from slangpy.machine.binding import bind
 from slangpy.machine.errors import RunError
@@ -33,7 +33,8 @@ _NAMES_SHOWN: Final = 8
 
 def draw(
     programs: dict[str, Program], arguments: Namespace, source_line: Callable[[str, int], str]
-) -> None:
+) -> bytes | None:
+    """Prints the pixels that were asked for, and gives the PNG if there is an -o."""
     drawing = _Drawing(programs, arguments)
     requests = [(pixel, None) for pixel in arguments.pixel or ()]
     for pixel, lines in [*requests, *([(arguments.trace, source_line)] if arguments.trace else [])]:
@@ -41,8 +42,7 @@ def draw(
         drawing.render(report)
         if not report.fragments:
             print(f"pixel {pixel[0]},{pixel[1]}\n  nothing is drawn here")
-    if arguments.output is not None:
-        write_png(arguments.output, drawing.render(None))
+    return None if arguments.output is None else encode_png(drawing.render(None))
 
 
 class _Drawing:

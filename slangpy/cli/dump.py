@@ -6,13 +6,12 @@ from argparse import ArgumentParser, Namespace
 from typing import Final
 
 from slangpy import compiler
-from slangpy.base.files import replace_file
 from slangpy.base.log import Log
 from slangpy.base.options import STAGE_NAMES, Options, Source, language_of, stage_of
-from slangpy.base.text import printable
-from slangpy.cli.arguments import add_optimize_option, add_source_options
-from slangpy.cli.inputs import STANDARD_INPUT_NAME
-from slangpy.cli.plan import Plan
+from slangpy.base.text import comment_line, printable
+from slangpy.cli.arguments import add_configuration_options, add_optimize_option, add_source_options
+from slangpy.cli.outputs import files_read, write_output
+from slangpy.cli.plan import PLAIN_PLAN, Plan
 from slangpy.cli.report import Report
 from slangpy.cli.tasks import FAILED, OK, Outcome, Task
 from slangpy.cli.work import guarded
@@ -38,19 +37,17 @@ def configure(parser: ArgumentParser) -> None:
     add("paths", nargs="+", metavar="FILE", help="a shader, a folder of them, or - for stdin")
     add("-o", dest="output", metavar="FILE", help="write here, and not to standard output")
     add("--link", action="store_true", help="make the files one program")
-    add("--config", metavar="FILE", help="instead of the nearest slangc.toml or pyproject.toml")
-    add("--no-config", action="store_true", help="look for no configuration")
-    add("--variant", metavar="NAME", help="only this variant of the configuration")
     add_optimize_option(parser)
     add_source_options(parser)
-    parser.set_defaults(emit="listing", limits=None, skip_unsupported=False, only_shaders=False)
-    parser.set_defaults(stdin_name=STANDARD_INPUT_NAME)
+    add_configuration_options(parser)
+    parser.set_defaults(**PLAIN_PLAN)
 
 
 def run(arguments: Namespace) -> int:
     plan = Plan(arguments)
     report = Report(plan, "text", "auto")
     pages: list[str] = []
+    inputs: list[str] = []
     for task in plan.tasks:
         dump = _Dump(arguments.kind, task, len(plan.tasks) > 1)
         outcome = guarded(task, dump.attempt)
@@ -59,9 +56,10 @@ def run(arguments: Namespace) -> int:
             sys.stdout.flush()
         else:
             pages += dump.pages
+            inputs += files_read(task, outcome)
         report.add([task], [outcome])
     if arguments.output is not None and report.exit_code == 0:
-        replace_file(arguments.output, "".join(pages).encode(errors="replace"))
+        write_output(arguments.output, "".join(pages).encode(errors="replace"), inputs)
     return report.exit_code
 
 
@@ -77,7 +75,7 @@ class _Dump:
 
     def attempt(self, sources: list[Source]) -> Outcome:
         result = compiler.attempt(sources, self._options[0], self._steps)
-        return Outcome(OK if result.ok else FAILED, result.diagnostics, [], [])
+        return Outcome(OK if result.ok else FAILED, result.diagnostics, result.dependencies, [])
 
     def _add(self, page: str) -> None:
         self.pages.append(page + "\n" * self._has_company)
@@ -113,7 +111,7 @@ class _Dump:
         if self._kind == "tokens":
             self._add(format_tokens(transcript, log.sources))
         else:
-            heading = f"// {printable(source.name)}\n" * self._has_company
+            heading = comment_line("//", source.name) * self._has_company
             self._add(heading + format_preprocessed(transcript, log.sources))
 
     def _add_stages(self, stages: list[Stage], options: Options, log: Log) -> None:

@@ -54,7 +54,7 @@ class Walk:
             if os.path.isdir(path) if is_link else entry.is_dir():
                 if entry.name in _HISTORY_FOLDERS or (is_link and _overlaps(path, walked)):
                     continue
-                if not self._wants_folder(path) or (is_link and self._leaves(path, root, allowed)):
+                if not self._wants_folder(path) or (is_link and self.leaves(path, root, allowed)):
                     self.folders_passed += 1
                     continue
                 if is_link:
@@ -63,7 +63,7 @@ class Walk:
             elif (
                 entry.name.startswith(_SHADOW_PREFIXES)
                 or not self._wants_file(path)
-                or (is_link and self._leaves(path, root, allowed))
+                or (is_link and self.leaves(path, root, allowed))
             ):
                 self.files_passed += 1
             elif os.path.isfile(path) if is_link else entry.is_file():
@@ -81,7 +81,8 @@ class Walk:
             self.errors.append(f"{folder}: {failure.strerror}")
             return []
 
-    def _leaves(self, link: str, root: str, allowed: list[str]) -> bool:
+    def leaves(self, link: str, root: str, allowed: list[str]) -> bool:
+        """Whether a link leads where it may not be followed. If so, it gets a warning."""
         if is_below(link, [root, *allowed]):
             return False
         self.warnings.append(f"{link}: not read: {refusal(link)}")
@@ -97,7 +98,9 @@ def refusal(path: str) -> str:
     """Why a path outside the allowed folders is not read, and what would allow it."""
     real = os.path.realpath(path)
     folder = real if os.path.isdir(real) else os.path.dirname(real)
-    return f"it leads outside the working and include folders; to allow it, pass -I {folder}"
+    return (
+        f"it leads outside the working, shader and include folders; to allow it, pass -I {folder}"
+    )
 
 
 def _overlaps(link: str, walked: list[str]) -> bool:

@@ -54,8 +54,8 @@ def _overview() -> ArgumentParser:
 def _run(words: list[str]) -> int:
     if not words or words[0] not in _COMMANDS:
         overview = _overview()
-        overview.parse_args(words)
-        overview.error("the command must come first")
+        overview.parse_known_args(words)
+        overview.error("the command must come before its options")
     name = words[0]
     with collector_off():
         command = __import__(f"slangpy.cli.{name}", fromlist=["run"])

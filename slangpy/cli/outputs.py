@@ -5,14 +5,16 @@ leaves them as they were.
 """
 
 import os
+import sys
 from argparse import Namespace
 from typing import Final
 
 from slangpy.base.files import replace_file
-from slangpy.base.text import printable
+from slangpy.base.text import comment_line
 from slangpy.cli.arguments import UsageError
 from slangpy.cli.tasks import OK, Outcome, Product, Task, files_of, title_of
 from slangpy.cli.workers import write
+from slangpy.preprocessor.includes import is_below
 
 _SUFFIXES: Final = {"listing": ".txt", "arb": ".arb", "glsl": ".glsl", "essl": ".glsl"}
 
@@ -50,7 +52,7 @@ class Outputs:
             for target in targets:
                 if target:
                     inputs = self._inputs.setdefault(self._target or target, {})
-                    inputs.update(dict.fromkeys(_files_read(task, outcome)))
+                    inputs.update(dict.fromkeys(files_read(task, outcome)))
 
     def finish(self, succeeded: bool) -> None:
         if self._form == "json":
@@ -87,7 +89,7 @@ class Outputs:
         from slangpy.cli.products import comment_mark
 
         which = f": {product.stage} {product.entry}" if len(outcome.products) > 1 else ""
-        return f"{comment_mark(self._emit)} {printable(title_of(task) + which)}\n"
+        return comment_line(comment_mark(self._emit), title_of(task) + which)
 
     def _add_files(self, folder: str, task: Task, outcome: Outcome) -> list[str]:
         first, *others = files_of(task)
@@ -105,17 +107,35 @@ class Outputs:
 
     def _write_files(self) -> None:
         inputs = {path for paths in self._inputs.values() for path in paths}
-        real_inputs = {os.path.realpath(path) for path in inputs}
-        for path in self._files:
-            if os.path.isfile(path) and os.path.realpath(path) in real_inputs:
-                raise UsageError(f"{path} is an input, so it is not overwritten")
+        _refuse_inputs(list(self._files), list(inputs))
+        for name in self._files if self._folder is not None else {}:
+            # The caller chose the folder, but its names and its links can be a stranger's.
+            if name != self._depfile and not is_below(name, [self._folder or ""]):
+                raise UsageError(f"{name} leads outside {self._folder}, so it is not written")
         for path, text in self._files.items():
             if self._folder is not None:
                 os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
             replace_file(path, text.encode("utf-8", "surrogateescape"))
 
 
-def _files_read(task: Task, outcome: Outcome) -> list[str]:
+def write_output(path: str, data: bytes, inputs: list[str]) -> None:
+    """The one file of -o, or standard output for '-'."""
+    if path == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+    else:
+        _refuse_inputs([path], inputs)
+        replace_file(path, data)
+
+
+def _refuse_inputs(paths: list[str], inputs: list[str]) -> None:
+    real_inputs = {os.path.realpath(path) for path in inputs}
+    for path in paths:
+        if os.path.isfile(path) and os.path.realpath(path) in real_inputs:
+            raise UsageError(f"{path} is an input, so it is not overwritten")
+
+
+def files_read(task: Task, outcome: Outcome) -> list[str]:
     paths = [part.path for part in task.parts if part.text is None] + outcome.dependencies
     for part in task.parts:
         settings = [part.recipe.configuration, part.recipe.options.limits or ""]

@@ -6,7 +6,6 @@ import zlib
 import numpy as np
 from PIL import Image
 
-from slangpy.base.files import replace_file
 from slangpy.base.limits import IMAGE_SIDE, TEXELS
 from slangpy.cli.arguments import UsageError
 from slangpy.machine.framebuffer import to_bytes
@@ -39,10 +38,10 @@ def read_texture(path: str, target: str) -> Array:
     return squares if target == "CUBE" else squares[:, ::-1]
 
 
-def write_png(path: str, colors: Array) -> None:
+def encode_png(colors: Array) -> bytes:
     """`colors` is indexed [y][x][channel], from the bottom row."""
     channels = [Image.fromarray(to_bytes(colors[::-1, :, channel])) for channel in range(4)]
     data = io.BytesIO()
     data.name = "picture.png"  # Given a name, not a format, Pillow imports only the one plugin.
     Image.merge("RGBA", channels).save(data, compress_level=1, compress_type=zlib.Z_RLE)
-    replace_file(path, data.getvalue())
+    return data.getvalue()

@@ -2,13 +2,23 @@
 
 import os
 from argparse import Namespace
+from typing import Final
 
 from slangpy.base.options import VERTEX, language_of_name, stage_of_name
 from slangpy.cli.arguments import UsageError
-from slangpy.cli.inputs import STANDARD_INPUT, Walk, read_source, refusal
+from slangpy.cli.inputs import STANDARD_INPUT, STANDARD_INPUT_NAME, Walk, read_source, refusal
 from slangpy.cli.project import Project
 from slangpy.cli.tasks import Part, Task
 from slangpy.preprocessor.includes import is_below
+
+# The arguments that a plan reads, for the commands that do not offer them.
+PLAIN_PLAN: Final[dict[str, object]] = {
+    "emit": "listing",
+    "limits": None,
+    "skip_unsupported": False,
+    "only_shaders": False,
+    "stdin_name": STANDARD_INPUT_NAME,
+}
 
 
 class Plan:
@@ -51,7 +61,8 @@ class Plan:
                 found = self.walk.files_below(path, self._project.allowed)
                 files += [self._parts(file) for file in found]
             elif not arguments.only_shaders or (
-                self._is_shader(path) and self._is_allowed(path, os.path.dirname(path))
+                self._is_shader(path)
+                and not self.walk.leaves(path, os.path.dirname(path), self._project.allowed)
             ):
                 files.append(self._parts(path))
             else:

@@ -5,6 +5,7 @@ the code that reads it.
 """
 
 import os
+import re
 from argparse import Namespace
 from typing import TYPE_CHECKING, Final
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from slangpy.cli.configuration import Configuration
 
 _FILE_NAMES: Final = ("slangc.toml", "pyproject.toml")
+# The ways in which TOML can open tool.slangc. Most pyproject.toml files need not be parsed.
+_OUR_TABLE: Final = rb"tool\W+slangc|slangc\W*[.{]"
 _LARGEST_FILE: Final = 1024 * 1024
 
 
@@ -79,7 +82,7 @@ class Project:
         with open(path, "rb") as file:
             data = file.read(_LARGEST_FILE + 1)
         is_shared = os.path.basename(path) == "pyproject.toml"
-        if is_shared and b"tool.slangc" not in data:
+        if is_shared and not re.search(_OUR_TABLE, data):
             return None
         if self._searches:
             path = short_path(path)

@@ -7,19 +7,21 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Final
 
 from slangpy.base import limits
-from slangpy.base.options import STAGE_NAMES, Source, validate
-from slangpy.base.render import render, wants_color
+from slangpy.base.options import STAGE_NAMES, Source
 from slangpy.base.source import SourceFile, read_text
 from slangpy.base.text import printable
 from slangpy.cli.arguments import (
     UsageError,
+    add_configuration_options,
     add_optimize_option,
     add_source_options,
-    options_from,
     positive,
 )
-from slangpy.cli.inputs import read_source
+from slangpy.cli.outputs import files_read, write_output
+from slangpy.cli.plan import PLAIN_PLAN, Plan
+from slangpy.cli.report import Report
 from slangpy.cli.startup import quick_imports
+from slangpy.cli.tasks import FAILED, OK, Outcome
 from slangpy.machine.errors import RunError
 from slangpy.program.model import Program
 
@@ -56,8 +58,11 @@ def configure(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"stop a shader after this many steps (default {limits.STEPS})",
     )
+    parser.add_argument("--link", action="store_true", default=True, help="is always implied")
     add_optimize_option(parser)
     add_source_options(parser)
+    add_configuration_options(parser)
+    parser.set_defaults(**PLAIN_PLAN)
 
 
 def _pair(text: str) -> tuple[int, int]:
@@ -91,18 +96,20 @@ def run(arguments: Namespace) -> int:
     if len(arguments.background) not in (3, 4):
         raise UsageError("--background takes three or four numbers")
 
-    sources = _Sources()
-    programs = sources.programs(arguments)
-    if programs is None:
-        return 1
+    sources = _Sources(arguments)
+    if sources.exit_code:
+        return sources.exit_code
     with quick_imports():
         from slangpy.cli.drawing import draw
 
     try:
-        draw(programs, arguments, sources.line)
+        picture = draw(sources.by_stage(), arguments, sources.line)
     except RunError as failure:
         _report(str(failure))
         return 1
+    if picture is not None:
+        textures = [path for _, path in arguments.texture or ()]
+        write_output(arguments.output, picture, sources.paths + textures)
     return 0
 
 
@@ -113,51 +120,57 @@ def _report(message: str) -> None:
 class _Sources:
     """The files of one run. A saved program names files too, but those are never opened."""
 
-    def __init__(self) -> None:
+    def __init__(self, arguments: Namespace) -> None:
+        """Reads and links them, and reports what is wrong."""
+        self.exit_code = 0
+        self.paths = [path for path in arguments.files if path.lower().endswith(".json")]
+        self._programs: list[Program] = []
         self._files: dict[str, SourceFile] = {}
+        arguments.paths = [path for path in arguments.files if path not in self.paths]
+        for path in self.paths:
+            self._load(path)
+        if arguments.paths:
+            self._compile(Plan(arguments))
 
-    def programs(self, arguments: Namespace) -> dict[str, Program] | None:
-        """By stage, or None once the errors have been shown."""
-        saved = [path for path in arguments.files if path.lower().endswith(".json")]
-        shaders = [path for path in arguments.files if path not in saved]
-        groups = [_load(path) for path in saved]
-        if shaders:
-            groups.append(self._link(shaders, arguments))
-        if not all(groups):
-            return None
+    def by_stage(self) -> dict[str, Program]:
         programs: dict[str, Program] = {}
-        for program in (program for group in groups for program in group):
+        for program in self._programs:
             if programs.setdefault(program.stage, program) is not program:
                 raise UsageError(f"there is more than one {STAGE_NAMES[program.stage]} program")
         return programs
 
-    def _link(self, paths: list[str], arguments: Namespace) -> list[Program]:
+    def _load(self, path: str) -> None:
+        from slangpy.program.loader import ProgramFormatError, read_programs
+
+        try:
+            self._programs += read_programs(path)
+        except ProgramFormatError as failure:
+            _report(f"{path}: {failure}")
+            self.exit_code = 1
+
+    def _compile(self, plan: Plan) -> None:
+        from slangpy.cli.work import guarded
+
+        task, *others = plan.tasks
+        if others:
+            names = ", ".join(each.variant for each in plan.tasks)
+            raise UsageError(f"the configuration has the variants {names}; pick one with --variant")
+        outcome = guarded(task, self._link)
+        report = Report(plan, "text", "auto")
+        report.add([task], [outcome])
+        self.exit_code = max(self.exit_code, report.exit_code)
+        self.paths += files_read(task, outcome)
+
+    def _link(self, sources: list[Source]) -> Outcome:
         from slangpy.compiler import link
 
-        sources = [read_source(path) for path in paths]
-        options = options_from(arguments)._replace(optimize=arguments.optimize)
-        try:
-            validate(options, sources)
-        except ValueError as failure:
-            raise UsageError(str(failure)) from None
-        result = link(sources, options)
-        for diagnostic in result.diagnostics:
-            sys.stderr.write(render(diagnostic, wants_color(sys.stderr)))
-        if arguments.trace:
-            included = [Source(read_text(path), path) for path in result.dependencies]
-            self._files = {name: SourceFile(name, text) for text, name, *_ in sources + included}
-        return result.programs
+        assert sources[0].options is not None
+        result = link(sources, sources[0].options._replace(limits=None))
+        self._programs += result.programs
+        included = [Source(read_text(path), path) for path in result.dependencies]
+        self._files = {name: SourceFile(name, text) for text, name, *_ in sources + included}
+        return Outcome(OK if result.ok else FAILED, result.diagnostics, result.dependencies, [])
 
     def line(self, name: str, number: int) -> str:
         file = self._files.get(name)
         return file.line_text(number) if file and number <= len(file.line_starts()) else ""
-
-
-def _load(path: str) -> list[Program]:
-    from slangpy.program.loader import ProgramFormatError, read_programs
-
-    try:
-        return read_programs(path)
-    except ProgramFormatError as failure:
-        _report(f"{path}: {failure}")
-        return []

@@ -92,7 +92,7 @@ def _judge(request: Request, task: Task, sources: list[Source]) -> Outcome:
     recipe = task.parts[0].recipe
     if task.is_linked:
         result = compiler.link(sources, recipe.options)
-    elif request.wants_programs or recipe.options.limits is not None:
+    elif request.wants_programs or recipe.options.limits or recipe.options.emit != "listing":
         result = compiler.compile(sources[0], recipe.options)
     else:
         result = compiler.check(sources[0], recipe.options)

@@ -35,18 +35,8 @@ def installed_folders() -> list[str]:
     return [folder for folder in folders if os.path.isdir(folder)]
 
 
-def find_tests(path: str) -> list[str]:
-    """A file itself, or the tests below a folder. A shader without a [config] is not one."""
-    if not os.path.isdir(path):
-        os.stat(path)
-        return [path]
-    found = []
-    for folder, _, names in os.walk(path):
-        found += [os.path.join(folder, name) for name in names]
-    return sorted(filter(_is_test, found))
-
-
-def _is_test(path: str) -> bool:
+def is_test(path: str) -> bool:
+    """A shader without a [config] is not one."""
     if not path.endswith((_SHADER_TEST, *_COMPILE_TESTS)) or not os.path.isfile(path):
         return False
     return path.endswith(_SHADER_TEST) or not os.access(path, os.R_OK) or CONFIG in read_text(path)
@@ -60,13 +50,6 @@ def area_of(path: str) -> str:
     else:
         area = "glslparsertest" if "glslparsertest" in folders else folders[-1]
     return f"{area} {'execution' if path.endswith(_SHADER_TEST) else 'compile'}"
-
-
-def run_test(path: str, optimize: int = 1, round_trip: bool = False) -> Verdict:
-    try:
-        return run_text(read_text(path), path, optimize, round_trip)
-    except OSError as failure:
-        return Verdict(path, FAIL, f"cannot be read: {failure.strerror}")
 
 
 def run_text(text: str, name: str, optimize: int = 1, round_trip: bool = False) -> Verdict:

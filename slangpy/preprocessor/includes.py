@@ -41,8 +41,10 @@ class IncludeFinder:
                 right = "/" * portable.startswith("/") + "/".join(spelled)
                 self._warn(span, "the file's name is in another letter case", right)
                 return os.path.join(folder, *spelled)
-        searched = ", ".join([folder or "." for folder in folders]) or "no folder"
+        searched = ", ".join(dict.fromkeys([folder or "." for folder in folders]))
         help = f"looked in {searched}; add the file's folder with -I"
+        if not folders:
+            help = "a leading slash starts at an -I folder; give one, or write a relative path"
         self._log.fatal(Code.INCLUDE_FAILED, span, f"cannot find '{name}'", help)
 
     def _warn(self, span: Span, message: str, right: str) -> None:

@@ -53,7 +53,8 @@ def format_preprocessed(transcript: Transcript, sources: SourceMap) -> str:
         pieces.append(token.text)
         previous = token
     pieces += ["\n" + directive for _, directive in waiting[::-1]]
-    return "".join(pieces).lstrip("\n") + "\n"
+    # A string or a #pragma can hold anything, and this text goes to a terminal.
+    return "".join([printable(line) + "\n" for line in "".join(pieces).lstrip("\n").split("\n")])
 
 
 def _were_joined(first: Token, second: Token, sources: SourceMap) -> bool:

@@ -161,3 +161,9 @@ def test_a_bad_budget_is_reported_once(slangc):
     code, out, err = slangc("check a.frag b.frag --limits card.toml", files)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert "temporaries must be a whole number" in err
+
+
+def test_check_can_ask_whether_arb_expresses_a_shader(slangc):
+    files = {"a.frag": "void main() { gl_FragColor = dFdx(gl_Color); }"}
+    assert slangc("check a.frag", files).code == 0
+    assert slangc("check a.frag --emit arb")[:2] == (1, "")

@@ -200,3 +200,23 @@ def test_mistakes_are_named(slangc, text, message):
     assert (code, out) == (2, "")
     assert err.startswith("slangc: error: slangc.toml: ")
     assert message in err
+
+
+def test_a_project_can_be_checked_from_outside_it(slangc):
+    files = {"slangc.toml": "preambles = 'lib/a.h'", "lib/a.h": "int i;", "a.fs": "int j = 1;"}
+    run = slangc("check ../project -w --format json", {f"../project/{n}": files[n] for n in files})
+    assert run.code == 0 and run.results[0]["dependencies"][0].endswith("a.h")
+
+
+@pytest.mark.parametrize("text", ["[tool]\nslangc = {std = 1}", "[tool . 'slangc']\nstd = 1"])
+def test_every_spelling_of_the_table_is_found(slangc, text):
+    assert "std must be" in slangc("check a.fs", {"pyproject.toml": text, "a.fs": FRAGMENT}).err
+
+
+def test_run_obeys_the_configuration(slangc):
+    files = {
+        "slangc.toml": "variants.low.defines = 'Q=1'\nvariants.high.defines = 'Q=8'",
+        "a.fs": "void main() { gl_FragColor = vec4(Q); }",
+    }
+    assert "low, high; pick one with --variant" in slangc("run a.fs --pixel 0,0", files).err
+    assert "= 8 8 8 8" in slangc("run a.fs --link --pixel 0,0 --variant high").out

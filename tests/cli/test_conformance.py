@@ -1,4 +1,5 @@
 import json
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -46,3 +47,14 @@ def test_exit_codes(folder, tmp_path, monkeypatch):
     assert main(["conformance", folder + "/empty"]) == 2
     monkeypatch.setenv("PIGLIT_SOURCE_DIR", folder + "/empty")
     assert main(["conformance"]) == 2
+
+
+def test_a_missing_file_does_not_stop_the_others(folder, slangc):
+    run = slangc(f"conformance --format json missing.shader_test {folder}/c.shader_test")
+    assert (run.code, [result["status"] for result in run.results]) == (2, ["fail", "skip"])
+
+
+def test_standard_input(start):
+    process = start("conformance - -j2 --format json -o -", stdin=subprocess.PIPE)
+    out, _ = process.communicate(SCRIPT.format("1.10", 0))
+    assert json.loads(out)["results"][0]["status"] == "pass"

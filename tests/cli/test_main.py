@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from slangpy.cli.main import main
+
 GOOD = "void main() { gl_FragColor = gl_Color; }\n"
 BAD = "void main() { gl_FragColor = oops; }\n"
 
@@ -116,3 +118,29 @@ def test_a_dead_worker_leaves_a_whole_report(stuck):
     assert process.returncode == 70
     assert "a worker process was killed by signal 9 while working on " in err
     assert json.loads(out)["results"][1]["ok"] is False
+
+
+@pytest.mark.parametrize(
+    ("flags", "code"), [("-UX -DX", 0), ("-DX -UX", 1), ("-DX= -U X -DX=2", 0)]
+)
+def test_the_last_word_on_a_macro_wins(slangc, flags, code):
+    assert slangc(f"check a.vert {flags}", {"a.vert": "int f() { return X; }"}).code == code
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [("check a.vert -D 1X=2", "'1X' is not a macro's name"), ("-O0 check a.vert", "come before")],
+)
+def test_misplaced_and_malformed_options(slangc, capsys, command, message):
+    with pytest.raises(SystemExit, match="2"):
+        slangc(command)
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("command", "start"), [("run --size 2x2", b"\x89PNG"), ("dump tree", b"# a.")]
+)
+def test_a_dash_is_standard_output(write, capsysbinary, command, start):
+    write({"a.frag": "void main() { gl_FragColor = vec4(1); }"})
+    assert main([*command.split(), "a.frag", "-o", "-"]) == 0
+    assert capsysbinary.readouterr().out.startswith(start)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from slangpy.conformance.suite import area_of, find_tests, run_text
+from slangpy.conformance.suite import area_of, is_test, run_text
 
 HEAD = "[require]\nGLSL >= 1.10\nSIZE 8 8\n\n"
 TINTED = (
@@ -165,7 +165,7 @@ def test_finding_tests(tmp_path):
         "d.txt": "",
     }.items():
         (folder / name).write_text(text)
-    found = find_tests(str(tmp_path))
+    found = filter(is_test, sorted(map(str, folder.iterdir())))
     assert [area_of(path) for path in found] == ["glsl-1.10 execution", "glsl-1.10 compile"]
 
 
