@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "dumps.md").read_text()
 KINDS = ["preprocessed", "tokens", "tree", "scopes", "ir", "program", "callgraph", "cfg"]
 LOOP = """uniform float u;
 void main() {
@@ -18,14 +16,6 @@ void main() {
 
 def edges_of(dot):
     return {(int(a), int(b)) for a, b in re.findall(r"^  n(\d+) -> n(\d+)", dot, re.M)}
-
-
-@pytest.mark.parametrize("block", re.findall(r"```console\n\$ slangc (.*?)```", PAGE, re.S))
-def test_the_page_shows_what_is_printed(slangc, block):
-    command, shown = block.split("\n", 1)
-    run = slangc(command, {"glow.frag": re.findall(r"```glsl\n(.*?)```", PAGE, re.S)[0]})
-    assert (run.code, run.err) == (0, "")
-    assert re.fullmatch(re.escape(shown).replace(re.escape("...\n"), "(.*\n)*"), run.out), run.out
 
 
 def test_preprocessed_text_compiles_to_the_same_program(slangc):

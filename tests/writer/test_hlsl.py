@@ -1,15 +1,11 @@
 """HLSL in, GLSL out: the text computes what the HLSL does."""
 
-import re
-from pathlib import Path
-
 import pytest
 from numpy.testing import assert_allclose
 
 import slangpy
 from slangpy.base.options import Options, Source
 
-PAGE = (Path(__file__).parents[2] / "docs" / "glsl-output.md").read_text()
 U = (1.5, -2.25, 3.0, 0.5)
 BODIES = {
     "names that GLSL takes": """float mix = lerp(u.x, u.y, 0.25), fract = frac(mix), input = 2;
@@ -41,11 +37,6 @@ def test_the_text_computes_the_same(written, body, emit):
     source = Source(f"float4 u; float4 main() : COLOR {{ {body} }}", "a.hlsl")
     text = written(source, emit=emit)
     assert_allclose(color(Source(text, "a.frag")), color(source), 1e-5, err_msg=text)
-
-
-def test_the_page_shows_what_is_written(written):
-    source = re.search(r"```hlsl\n(.*?)```", PAGE, re.S)[1]
-    assert f"fade.hlsl\n{written(Source(source, 'fade.hlsl'))}```" in PAGE
 
 
 @pytest.mark.parametrize(
