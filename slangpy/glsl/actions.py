@@ -67,6 +67,12 @@ def declaration(specifier: TypeSpecifier, declared: Declarator | None) -> Declar
     return Declaration(specifier, [] if declared is None else [declared])
 
 
+def qualified_declaration(
+    qualifiers: list[Token], specifier: TypeSpecifier, declared: Declarator
+) -> Declaration:
+    return Declaration(qualified(qualifiers, specifier), [declared])
+
+
 def also_declare(earlier: Declaration, declared: Declarator) -> Declaration:
     earlier.declarators.append(declared)
     return earlier

@@ -66,7 +66,7 @@ class GlslGrammar(Grammar):
 
     # Declarations.
 
-    @_("prototype ';'", "declarators ';'")
+    @_("prototype ';'", "declarators ';'", "late_declarators ';'")
     def declaration(self, p):
         return p[0]
 
@@ -100,6 +100,19 @@ class GlslGrammar(Grammar):
 
     @_("declarators ',' declarator")
     def declarators(self, p):
+        return self.build.also_declare(p[0], p[2])
+
+    # The first name may be left out, as in `float, a;`.
+    @_("plain_type ',' declarator")
+    def late_declarators(self, p):
+        return self.build.declaration(p[0], p[2])
+
+    @_("qualifiers plain_type ',' declarator")
+    def late_declarators(self, p):
+        return self.build.qualified_declaration(p[0], p[1], p[3])
+
+    @_("late_declarators ',' declarator")
+    def late_declarators(self, p):
         return self.build.also_declare(p[0], p[2])
 
     @_("declared_name")
