@@ -1,10 +1,19 @@
 """Whether two declarations of one name, in different units, agree (GLSL 1.20, 4.2 and 4.3)."""
 
+from typing import Final
+
 from slangpy.base.codes import Code
 from slangpy.base.log import Log
 from slangpy.base.source import Span
 from slangpy.tree.operations import Storage, Variable
 from slangpy.tree.types import ArrayType, StructType, Type, equivalent, is_unsized, without_arrays
+
+# A unit's warning and the link's error share their words, so that the log keeps only one.
+NO_POSITION: Final = "the vertex shader never writes gl_Position"
+
+
+def never_written(varying: Variable) -> str:
+    return f"the varying '{varying.name}' is never written"
 
 
 def place_of(variable: Variable) -> Span:
@@ -22,6 +31,10 @@ def report_mismatch(first: Variable, second: Variable, here: str, there: str, lo
     report.note("the other declaration", place_of(first)).help("make the two the same")
 
 
+def report_values(first: Variable, second: Variable, log: Log) -> None:
+    report_mismatch(first, second, "initialised to one value", "to another", log)
+
+
 def match_types(first: Variable, second: Variable, log: Log) -> bool:
     """An array without a size takes the other's, if its indices fit."""
     for unsized, other in ((first, second), (second, first)):
@@ -31,9 +44,8 @@ def match_types(first: Variable, second: Variable, log: Log) -> bool:
         if not equivalent(type.element, known.element):
             break
         if is_unsized(known):
-            first.highest_index = second.highest_index = max(
-                first.highest_index, second.highest_index
-            )
+            highest = max(first.highest_index, second.highest_index)
+            first.highest_index = second.highest_index = highest
         elif unsized.highest_index >= known.length:
             here = f"indexed with {unsized.highest_index}"
             report_mismatch(other, unsized, here, f"a '{known}'", log)
@@ -72,7 +84,7 @@ def match_uniforms(first: Variable, second: Variable, log: Log) -> None:
     elif _field_precisions(first.type) != _field_precisions(second.type):
         report_mismatch(first, second, "a struct with one set of precisions", "another", log)
     elif first.value is not None and second.value is not None and first.value != second.value:
-        report_mismatch(first, second, "initialised to one value", "to another", log)
+        report_values(first, second, log)
     first.value = second.value = second.value if first.value is None else first.value
 
 
@@ -80,11 +92,6 @@ def _field_precisions(type: Type) -> list[str]:
     type = without_arrays(type)
     fields = type.fields if isinstance(type, StructType) else []
     return [name for field in fields for name in [field.precision, *_field_precisions(field.type)]]
-
-
-def never_written(varying: Variable) -> str:
-    """A unit's warning and the link's error share their words, so that the log keeps only one."""
-    return f"the varying '{varying.name}' is never written"
 
 
 def describe_storage(variable: Variable, is_vertex: bool) -> str:

@@ -6,6 +6,7 @@ from slangpy.base.options import FRAGMENT, STAGE_NAMES, VERTEX
 from slangpy.base.source import NOWHERE
 from slangpy.base.text import nearest
 from slangpy.linker.matching import (
+    NO_POSITION,
     describe_storage,
     match_interpolation,
     match_types,
@@ -50,8 +51,7 @@ def _check_families(units: list[Unit], log: Log) -> None:
 def _check_position(vertex: Stage, log: Log) -> None:
     position = vertex.globals.get("gl_Position")
     if (position is None or position.first_write == NOWHERE) and not vertex.units[0].is_es:
-        message = "the vertex shader never writes gl_Position"
-        log.error(Code.MISSING_VARYING, vertex.entry.span, message)
+        log.error(Code.MISSING_VARYING, vertex.entry.span, NO_POSITION)
 
 
 def _match_stages(vertex: Stage, fragment: Stage, log: Log) -> None:

@@ -13,6 +13,7 @@ from slangpy.linker.matching import (
     match_uniforms,
     place_of,
     report_mismatch,
+    report_values,
 )
 from slangpy.tree.constants import Evaluator
 from slangpy.tree.operations import Function, Storage, Variable
@@ -58,7 +59,7 @@ def link_stage(units: list[Unit], log: Log) -> Stage:
         stage.check_recursion(functions, log)
         _check_color_outputs(list(stage.globals.values()), log)
         _check_fragment_coord(units, log)
-        _match_constants(units, log)
+        _match_constants(stage, log)
     stage.functions = stage.callees_first([stage.entry]) or []
     stage.check_depth(stage.functions, log)
     for function in stage.functions:
@@ -107,19 +108,21 @@ def _merge(shared: Variable, again: Variable, is_vertex: bool, log: Log) -> None
             if not (first.is_constant and second.is_constant):
                 report_mismatch(shared, again, "initialised", "too, and not by constants,", log)
             elif Evaluator(log).value(first) != Evaluator(log).value(second):
-                report_mismatch(shared, again, "initialised to one value", "to another", log)
+                report_values(shared, again, log)
     shared.first_read = shared.first_read or again.first_read
     shared.first_write = shared.first_write or again.first_write
 
 
-def _match_constants(units: list[Unit], log: Log) -> None:
-    """A const is a shared global too, so it has one value (GLSL 1.20, 4.2)."""
+def _match_constants(stage: Stage, log: Log) -> None:
+    """A const is a shared global too, so it has one type and one value (GLSL 1.20, 4.2)."""
     firsts: dict[str, Variable] = {}
-    for unit in units:
+    for unit in stage.units:
         for constant in [v for v in unit.globals if v.storage is Storage.CONST]:
+            if constant.name in stage.globals:
+                match_types(stage.globals[constant.name], constant, log)
             first = firsts.setdefault(constant.name, constant)
             if match_types(first, constant, log) and first.value != constant.value:
-                report_mismatch(first, constant, "initialised to one value", "to another", log)
+                report_values(first, constant, log)
 
 
 def _resolve_prototypes(stage: Stage, functions: list[Function], log: Log) -> None:

@@ -5,7 +5,7 @@ from typing import Final
 from slangpy.base.codes import Code
 from slangpy.base.log import Log, Report
 from slangpy.base.source import NOWHERE
-from slangpy.linker.matching import never_written
+from slangpy.linker.matching import NO_POSITION, never_written
 from slangpy.linker.stage import Stage
 from slangpy.tree.operations import Function, Storage, Variable
 from slangpy.tree.unit import Unit
@@ -23,14 +23,14 @@ def check_outputs(unit: Unit, entry: Function, log: Log) -> None:
     """A vertex shader on its own."""
     has_position = False
     for variable in unit.globals:
+        is_varying = variable.storage is Storage.OUTPUT and not variable.is_builtin
         if variable.first_write != NOWHERE:
             has_position = has_position or variable.name == "gl_Position"
-        elif variable.storage is Storage.OUTPUT and not variable.is_builtin:  # noqa: SIM102
-            if log.is_own(variable.name, variable.span):
-                _report_unwritten(variable, log)
+        elif is_varying and log.is_own(variable.name, variable.span):
+            _report_unwritten(variable, log)
     if not has_position:
-        message = "the vertex shader never writes gl_Position"
-        log.warning(Code.UNWRITTEN_OUTPUT, entry.span, message).help("assign it the clip position")
+        report = log.warning(Code.UNWRITTEN_OUTPUT, entry.span, NO_POSITION)
+        report.help("assign it the clip position")
 
 
 def lint_program(stages: list[Stage], log: Log) -> None:

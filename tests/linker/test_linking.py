@@ -71,6 +71,7 @@ def test_declarations_in_two_stages(first, second, agree):
         ("float g = 1.0;", "float g = 2.0;", False),
         ("const float c = 1.0;", "const float c = 1.0;", True),
         ("const float c = 1.0;", "const float c = 2.0;", False),
+        ("const float c = 1.0;", "vec2 c;", False),
         ("float g;", "int g;", False),
         ("float g;", "uniform float g;", False),
         ("float a[]; void f() { a[2] = 1.0; }", "float a[3];", True),
