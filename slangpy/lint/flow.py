@@ -76,6 +76,13 @@ class Walker:
         self._statement(body)
         self._assignments.finish()
         if self._is_reachable and function.result is not VOID:
+            self._check_end(function, body)
+
+    def _check_end(self, function: Function, body: Operation) -> None:
+        """The end can be reached, unless the conditions on the way exclude each other."""
+        from slangpy.lint.returns import always_returns
+
+        if not always_returns(body):
             message = f"'{function.name}' can reach its end without returning a value"
             report = self._log.warning(Code.MISSING_RETURN, body.point, message)
             report.note("declared here", function.span).help("add a return at the end")
