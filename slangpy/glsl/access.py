@@ -115,9 +115,9 @@ def check_index(context: Context, access: Operation) -> None:
     elif is_unsized(type):
         message = "an array declared without a size can only be indexed by constants"
         name = whole.atom.text
-        help = f"redeclare it with a size, as in '{'varying ' * (name == 'gl_TexCoord')}"
+        storage = "varying " if name == "gl_TexCoord" else ""
         report = context.log.error(Code.BAD_INDEX, index.span, message)
-        report.help(f"{help}{access.type} {name}[4];'")
+        report.help(f"redeclare it with a size, as in '{storage}{access.type} {name}[4];'")
 
 
 def _check_constant_index(context: Context, access: Operation, index: int) -> None:

@@ -34,9 +34,8 @@ def check_call(context: Context, call: Operation) -> None:
         return
     symbol = context.find(name)
     if context.dialect.functions_have_own_names and not isinstance(symbol, TypeName):
-        symbol = (
-            context.scope.find(context.function_key(name)) or context.find_builtin(name) or symbol
-        )
+        declared = context.scope.find(context.function_key(name))
+        symbol = declared or context.find_builtin(name) or symbol
 
     if symbol is None:
         context.report_unknown(name, call.point, "function", Overloads)

@@ -67,10 +67,9 @@ def _check_parts(context: Context, call: Operation, parts: list[Type]) -> None:
     for index, argument in enumerate(arguments):
         value = coerce(context, argument, parts[index])
         if value is None:
-            message = f"argument {index + 1} of '{type}' must be '{parts[index]}'"
-            report = context.log.error(
-                Code.BAD_CONSTRUCTOR, argument.span, f"{message}, not '{argument.type}'"
-            )
+            subject = f"argument {index + 1} of '{type}'"
+            message = f"{subject} must be '{parts[index]}', not '{argument.type}'"
+            report = context.log.error(Code.BAD_CONSTRUCTOR, argument.span, message)
             advise_conversion(context, report, argument, parts[index])
             call.type = ERROR
             return

@@ -34,6 +34,7 @@ def balance(context: Context, operands: list[Operation], first: int) -> None:
 
 
 def rank_exactly(function: Function, types: list[Type]) -> int:
+    """Only an exact match fits, and `locate` has looked for that before it ranks."""
     return UNFIT
 
 

@@ -49,9 +49,8 @@ def check_expression(context: Context, operation: Operation) -> Operation:
     if kind is Kind.INVOKE:
         check_call(context, operation)
     elif isinstance(operation, Construction):
-        type = specified_type(
-            context, operation.specifier, named_type(context, operation.specifier.name)
-        )
+        element = named_type(context, operation.specifier.name)
+        type = specified_type(context, operation.specifier, element)
         if not failed:
             check_constructor(context, operation, type)
     elif failed:

@@ -26,6 +26,16 @@ from slangpy.tree.unit import Unit
 
 TABLES: Final = Tables("glsl", [lists, common_actions, actions])
 _KINDS: Final = {terminal: kind for kind, terminal in enumerate(TABLES.terminals)}
+_UNREPORTED: Final = -1  # the `keyword` of a reserved word, until its first use is found
+
+# For reading the library.
+_ALL_EXTENSIONS: Final = {name: "enable" for name, value in EXTENSIONS.items() if not value.is_es}
+_GENERICS: Final = {
+    "genType": ["float", "vec2", "vec3", "vec4"],
+    "genVec": ["", "vec2", "vec3", "vec4"],
+    "genIVec": ["", "ivec2", "ivec3", "ivec4"],
+    "genBVec": ["", "bvec2", "bvec3", "bvec4"],
+}
 
 
 def read_glsl(source: Source, stage: str, options: Options, log: Log) -> Unit:
@@ -63,7 +73,7 @@ def mark_keywords(
     for word, terminal in dialect.keywords.items():
         atom = pool.atoms.get(word)
         if atom is not None:
-            atom.keyword = -1 if terminal == RESERVED else _KINDS[terminal]
+            atom.keyword = _UNREPORTED if terminal == RESERVED else _KINDS[terminal]
     for name, behavior in extensions.items():
         for word, terminal in EXTENSIONS[name].keywords.items():
             if word in pool.atoms:
@@ -72,11 +82,11 @@ def mark_keywords(
                     if token.text == word:
                         log.warning(Code.EXTENSION_USE, token.span, f"'{word}' comes from {name}")
     for token in tokens:
-        if token.atom.keyword < 0:
+        if token.atom.keyword == _UNREPORTED:
             token.atom.keyword = 0
             token.atom.lost = True
             if token.text == "default" and "switch" in pool.atoms:
-                continue
+                continue  # The error for 'switch' says it all.
             message = f"'{token.text}' is a reserved word in {dialect.name}"
             help = help_for_word(token.text, dialect) or "if it is meant as a name, choose another"
             log.error(Code.RESERVED_NAME, token.span, message).help(help)
@@ -98,11 +108,4 @@ def _read_builtin(text: str) -> Symbol:
     return unit.functions[0] if unit.functions else next(iter(context.globals.symbols.values()))
 
 
-_ALL_EXTENSIONS: Final = {name: "enable" for name, value in EXTENSIONS.items() if not value.is_es}
-_GENERICS: Final = {
-    "genType": ["float", "vec2", "vec3", "vec4"],
-    "genVec": ["", "vec2", "vec3", "vec4"],
-    "genIVec": ["", "ivec2", "ivec3", "ivec4"],
-    "genBVec": ["", "bvec2", "bvec3", "bvec4"],
-}
 LIBRARY: Final = Library("glsl", _GENERICS, _read_builtin)

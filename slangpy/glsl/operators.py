@@ -115,9 +115,9 @@ def _product_type(left: Type, right: Type) -> Type:
         return vector_of(Base.FLOAT, right.columns) if left.rows == right.rows else ERROR
     if left.columns != right.rows:
         return ERROR
-    return (
-        matrix_of(right.columns, left.rows) if right.is_matrix else vector_of(left.base, left.rows)
-    )
+    if right.is_matrix:
+        return matrix_of(right.columns, left.rows)
+    return vector_of(Base.FLOAT, left.rows)
 
 
 def _report_operands(context: Context, operation: Operation, message: str) -> None:
@@ -162,12 +162,12 @@ def _check_equality(context: Context, operation: Operation) -> None:
     right = operation.children[1].type
     if left is not right:
         _report_operands(context, operation, f"cannot compare '{left}' with '{right}'")
-    elif check_whole_value(context, operation, left, "compare"):
+    elif _check_whole_value(context, operation, left, "compare"):
         operation.kind = Kind.EQUAL if operation.atom.text == "==" else Kind.NOT_EQUAL
         operation.type = BOOL
 
 
-def check_whole_value(context: Context, operation: Operation, type: Type, verb: str) -> bool:
+def _check_whole_value(context: Context, operation: Operation, type: Type, verb: str) -> bool:
     """Whether values of a type can be compared, assigned or chosen between."""
     if type.is_basic:
         return True
@@ -214,7 +214,7 @@ def _check_assignment(context: Context, operation: Operation) -> None:
         message = f"cannot assign '{given.type}' to '{target.type}'"
         report = context.fail(operation, Code.TYPE_MISMATCH, message).underline(given.span)
         advise_conversion(context, report, given, target.type)
-    elif check_whole_value(context, operation, target.type, "assign"):
+    elif _check_whole_value(context, operation, target.type, "assign"):
         operation.children[1] = value
         operation.kind = Kind.ASSIGN
         operation.type = target.type
@@ -238,9 +238,10 @@ def check_unary(context: Context, operation: Operation) -> None:
     symbol = operation.atom.text
     operand = operation.children[0]
     type = operand.type
+    fits = type is BOOL if symbol == "!" else type.is_numeric
     if symbol == "~":
         _report_reserved(context, operation)
-    elif type is not BOOL if symbol == "!" else not type.is_numeric:
+    elif not fits:
         message = f"cannot apply '{symbol}' to '{type}'"
         report = context.fail(operation, Code.OPERAND_TYPES, message).underline(operand.span)
         if symbol == "!":
@@ -250,7 +251,7 @@ def check_unary(context: Context, operation: Operation) -> None:
         operation.kind = Kind.CONSTRUCT
         operation.type = type
         operation.is_constant = operand.is_constant
-    elif len(symbol) == 1:
+    elif symbol in ("-", "!"):
         operation.kind = Kind.PRIMITIVE
         operation.primitive = primitives.NOT if symbol == "!" else primitives.NEGATE
         operation.type = type
@@ -271,6 +272,6 @@ def check_select(context: Context, operation: Operation) -> None:
     if type is not operands[2].type:
         message = f"the sides of '?:' differ in type: '{type}' and '{operands[2].type}'"
         _report_operands(context, operation, message)
-    elif type is VOID or check_whole_value(context, operation, type, "choose between"):
+    elif type is VOID or _check_whole_value(context, operation, type, "choose between"):
         operation.type = type
         operation.is_constant = all_constant(operands)

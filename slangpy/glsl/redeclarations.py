@@ -79,8 +79,8 @@ def _can_be_invariant(context: Context, variable: Variable) -> bool:
     return variable.storage is Storage.INPUT and variable.name != "gl_FrontFacing"
 
 
-def declares_fragment_coord(context: Context, declaration: Declaration) -> bool:
-    """Check `layout(...) in vec4 gl_FragCoord;`, if that is what a declaration is."""
+def redeclare_fragment_coord(context: Context, declaration: Declaration) -> bool:
+    """Check `layout(...) in vec4 gl_FragCoord;`, or give False for any other declaration."""
     if FRAGMENT_COORD_CONVENTIONS not in context.extensions or len(declaration.declarators) != 1:
         return False
     declarator = declaration.declarators[0]
@@ -106,9 +106,8 @@ def declares_fragment_coord(context: Context, declaration: Declaration) -> bool:
     layout = (_LAYOUTS[0] in words, _LAYOUTS[1] in words)
     if variable.span == NOWHERE and variable.is_used:
         message = "gl_FragCoord must be declared before it is used"
-        context.log.error(Code.REDECLARED, name.span, message).note(
-            "used here", variable.first_read
-        )
+        report = context.log.error(Code.REDECLARED, name.span, message)
+        report.note("used here", variable.first_read)
     elif variable.span and layout != (unit.origin_upper_left, unit.pixel_center_integer):
         message = "gl_FragCoord is declared again with another layout"
         context.log.error(Code.REDECLARED, name.span, message).note("declared here", variable.span)

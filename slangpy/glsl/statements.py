@@ -62,11 +62,8 @@ def _check_function(context: Context, prototype: Prototype) -> None:
     context.close_scope()
     context.function = None
     function.body = body
-    if (
-        function.result not in (VOID, ERROR)
-        and not context.has_returned
-        and not context.is_repaired
-    ):
+    may_have_returned = context.has_returned or context.is_repaired
+    if not may_have_returned and function.result not in (VOID, ERROR):
         message = f"'{function.name}' must return a '{function.result}', but has no return"
         context.log.error(Code.BAD_RETURN, body.point, message).note("declared here", function.span)
 
@@ -100,9 +97,8 @@ def _check_statement(context: Context, statement: Operation) -> Operation:
         _check_return(context, statement)
     elif kind is Kind.BREAK or kind is Kind.CONTINUE:
         if context.loops == 0:
-            context.fail(
-                statement, Code.MISPLACED_JUMP, f"'{statement.atom.text}' is not in a loop"
-            )
+            message = f"'{statement.atom.text}' is not in a loop"
+            context.fail(statement, Code.MISPLACED_JUMP, message)
     elif kind is Kind.DISCARD:
         if context.stage != FRAGMENT:
             context.fail(statement, Code.MISPLACED_JUMP, "only a fragment shader can discard")
@@ -119,9 +115,9 @@ def _block(place: Operation, statements: list[Operation]) -> Operation:
 
 def _check_branch(context: Context, branch: Operation) -> Operation:
     """A branch is a scope even without braces."""
-    return _check_statement(
-        context, _block(branch, [branch]) if branch.kind is Kind.SYNTAX else branch
-    )
+    if branch.kind is Kind.SYNTAX:
+        branch = _block(branch, [branch])
+    return _check_statement(context, branch)
 
 
 def _check_for(context: Context, loop: Operation) -> None:
@@ -177,9 +173,8 @@ def _check_return(context: Context, statement: Operation) -> None:
         message = f"'{function.name}' is void, so it cannot return a value"
         report = context.log.error(Code.BAD_RETURN, value.span, message)
         if function.name == "main":
-            report.help(
-                f"assign it to gl_{'FragColor' if context.stage == FRAGMENT else 'Position'}"
-            )
+            output = "gl_FragColor" if context.stage == FRAGMENT else "gl_Position"
+            report.help(f"assign it to {output}")
         elif value.type is not VOID and value.type is not ERROR:
             report.help(f"declare the function as returning '{value.type}'")
     elif value.type is not wanted and ERROR not in (value.type, wanted):

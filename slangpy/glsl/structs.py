@@ -48,9 +48,8 @@ def _define_struct(context: Context, name: Token, members: list[Declaration]) ->
         element = resolve_type(context, specifier)
         precision = precision_of(context, qualifiers, element, specifier.name.span)
         for declarator in member.declarators:
-            field = Field(
-                declarator.name.text, _field_type(context, element, declarator), precision
-            )
+            field_type = _field_type(context, element, declarator)
+            field = Field(declarator.name.text, field_type, precision)
             if fields.setdefault(field.name, field) is not field:
                 message = f"the struct already has a field '{field.name}'"
                 context.log.error(Code.REDECLARED, declarator.name.span, message)

@@ -14,7 +14,7 @@ from slangpy.glsl.qualifiers import (
     read_qualifiers,
     report_no_precisions,
 )
-from slangpy.glsl.redeclarations import declares_fragment_coord, make_invariant, resize_array
+from slangpy.glsl.redeclarations import make_invariant, redeclare_fragment_coord, resize_array
 from slangpy.glsl.structs import lacks_type, resolve_type
 from slangpy.glsl.syntax import Declaration, Declarator, DefaultPrecision
 from slangpy.tree.operations import NO_CHILDREN, Kind, Operation, Storage, Variable
@@ -23,14 +23,15 @@ from slangpy.tree.types import ERROR, VOID, ArrayType, Base, Type, is_unsized, w
 
 def check_declaration(context: Context, declaration: Declaration, out: list[Operation]) -> None:
     """Declare the variables, and append a DECLARE for each local one."""
-    if declares_fragment_coord(context, declaration):
+    if redeclare_fragment_coord(context, declaration):
         return
     specifier = declaration.specifier
     if context.function is not None:
         qualifiers = read_qualifiers(context, specifier.qualifiers, "a local variable", "const")
     else:
         allowed = "const attribute uniform varying centroid invariant"
-        allowed += " in out" * context.in_library
+        if context.in_library:
+            allowed += " in out"
         qualifiers = read_qualifiers(context, specifier.qualifiers, "a global variable", allowed)
     if specifier.qualifiers and not declaration.declarators and lacks_type(context, specifier):
         return
@@ -49,9 +50,8 @@ def check_declaration(context: Context, declaration: Declaration, out: list[Oper
         variable.precision = precision
         if not variable.is_global:
             value = declarator.initializer
-            statement = Operation(
-                Kind.DECLARE, declarator.name.span, NO_CHILDREN if value is None else [value]
-            )
+            children = NO_CHILDREN if value is None else [value]
+            statement = Operation(Kind.DECLARE, declarator.name.span, children)
             statement.variable = variable
             # Declaring an array again makes no new variable.
             if value is not None or variable.span == declarator.name.span:
@@ -134,9 +134,10 @@ def _is_fit_type(context: Context, variable: Variable, storage: str) -> bool:
 def _initialize(context: Context, variable: Variable, given: Operation, storage: str) -> Operation:
     type = variable.type
     if isinstance(type, ArrayType) and is_unsized(type):
-        fits = isinstance(given.type, ArrayType) and given.type.element is type.element
-        fits = fits and not is_unsized(given.type)
-        type = variable.type = given.type if fits or given.type is ERROR else type
+        # The array takes its size from its initialiser.
+        is_alike = isinstance(given.type, ArrayType) and given.type.element is type.element
+        if (is_alike and not is_unsized(given.type)) or given.type is ERROR:
+            type = variable.type = given.type
     value = coerce(context, given, type)
     has_failed = type is ERROR or given.type is ERROR
     if has_failed or not _may_have_initializer(context, variable, given.span, storage):

@@ -48,9 +48,8 @@ def wrap_function(unit: Unit, name: str, accepts: Callable[[list[Type]], bool], 
                 given = add(f"in:{word}", type, Storage.INPUT)
                 statements.append(typed(Kind.ASSIGN, type, span, [argument, given]))
         else:
-            argument = add(
-                f"in:{word}", type, Storage.UNIFORM if type.has_sampler else Storage.INPUT
-            )
+            storage = Storage.UNIFORM if type.has_sampler else Storage.INPUT
+            argument = add(f"in:{word}", type, storage)
         call.children.append(argument)
 
     wrapper = Function(f"call:{name}", VOID, [], span)

@@ -4,6 +4,8 @@ It knows itself whether each place can be reached. It tells assignments.py of re
 works out the sources of each value for divergence.py, and shows calls to domains.py.
 """
 
+from typing import Final
+
 from slangpy.base.codes import Code
 from slangpy.base.log import Log
 from slangpy.base.options import FRAGMENT
@@ -26,6 +28,11 @@ from slangpy.tree import primitives
 from slangpy.tree.constants import Evaluator
 from slangpy.tree.operations import Function, Kind, Operation, Storage, Variable
 from slangpy.tree.types import VOID, SamplerType
+
+# What is known of a condition.
+_UNKNOWN: Final = -1
+_FALSE: Final = 0
+_TRUE: Final = 1
 
 
 class _Loop:
@@ -116,8 +123,9 @@ class Walker:
             self.value(statement)
 
     def _known(self, condition: Operation) -> int:
-        """1 or 0 for a constant condition, and otherwise -1."""
-        return int(self._evaluator.scalar(condition) != 0.0) if condition.is_constant else -1
+        if not condition.is_constant:
+            return _UNKNOWN
+        return _FALSE if self._evaluator.scalar(condition) == 0.0 else _TRUE
 
     def _branch(self, branch: Operation) -> int:
         """An `if`, `?:`, `&&` or `||`."""
@@ -130,11 +138,12 @@ class Walker:
         was_reachable = self._is_reachable
         goes_on = False
         for number in (1, 2):
-            skipped_if = int((number == 2) != (branch.kind is Kind.OR))
+            # The right of `||` is an arm that runs when the condition is false.
+            skipped_if = _FALSE if (number == 1) != (branch.kind is Kind.OR) else _TRUE
             self._is_reachable = was_reachable and known != skipped_if
             if number < len(branch.children):
                 arm = branch.children[number]
-                self._assignments.open_region(condition.span if known < 0 else NOWHERE)
+                self._assignments.open_region(condition.span if known == _UNKNOWN else NOWHERE)
                 if is_statement:
                     self._statement(arm)
                 else:
@@ -156,7 +165,7 @@ class Walker:
         is_tested = self._is_reachable
         if step is not None:
             loop.left = loop.left.under(self.value(condition), condition.span)
-            self._is_reachable = is_tested and known != 0
+            self._is_reachable = is_tested and known != _FALSE
         self._assignments.open_region(NOWHERE)
         self._statement(body)
         self._is_reachable = self._is_reachable or loop.has_continue
@@ -169,12 +178,12 @@ class Walker:
         self._assignments.close_region()
 
         first = loop.hazard
-        if first is not None and known != 0:
+        if first is not None and known != _FALSE:
             self._hazard(first.lookup, first.call, first.operand, first.control)
         self._assignments.close_loop()
         self._loops.pop()
         self._control = outer
-        self._is_reachable = loop.has_break or (is_tested and known != 1)
+        self._is_reachable = loop.has_break or (is_tested and known != _TRUE)
 
     def _jump(self, jump: Operation) -> None:
         kind = jump.kind
@@ -238,7 +247,7 @@ class Walker:
             self._read_all(operation.children[0])
             self._read_all(operation.children[1])
         if kind is Kind.UPDATE or kind is Kind.POST_UPDATE:
-            self._write(operation.children[0], sources, False)
+            self._write(operation.children[0], sources, is_update=True)
         return max(sources, UNIFORM)
 
     def _read(self, name: Operation, parts: int, span: Span, is_copy: bool) -> int:
@@ -280,21 +289,21 @@ class Walker:
                 self._read_all(value)
         else:
             sources = self._copied(value)
-        self._write(target, sources, True)
+        self._write(target, sources)
         return sources
 
-    def _write(self, target: Operation, sources: int, visits_indices: bool) -> None:
+    def _write(self, target: Operation, sources: int, is_update: bool = False) -> None:
+        """An update has read its target already, indices and all, and gives no first value."""
         parts = ALL_PARTS
         while target.variable is None and target.children:
-            if target.kind is Kind.INDEX and visits_indices:
+            if target.kind is Kind.INDEX and not is_update:
                 self.value(target.children[1])
             parts = parts_of(target) or ALL_PARTS
             target = target.children[0]
         variable = target.variable
         if variable is None:
             return
-        # An update needs a value to be there already.
-        if visits_indices:
+        if not is_update:
             self._assignments.write(variable, parts)
         if variable.is_global:
             self.written_globals.add(variable)
@@ -311,7 +320,7 @@ class Walker:
         for number, argument in enumerate(call.children):
             if function.parameters[number].storage is not Storage.IN:
                 # A callee often only writes an inout, so that counts as no read.
-                self._write(argument, UNIFORM, True)
+                self._write(argument, UNIFORM)
                 arguments.append(UNIFORM)
             else:
                 more = self.value(argument) if function.is_builtin else self._copied(argument)

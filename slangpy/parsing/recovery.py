@@ -269,13 +269,11 @@ class Recovery:
             dropped = values[top]
             if isinstance(dropped, Token):
                 open_braces += (dropped.kind == LEFT_BRACE) - (dropped.kind == RIGHT_BRACE)
-                if dropped.kind == NAME and not dropped.atom.keyword:
-                    dropped.atom.lost = True
+                _lose(dropped)
             top -= 1
         end = self._end_of_statement(position, open_braces)
         for token in tokens[first:end]:
-            if token.kind == NAME and not token.atom.keyword:
-                token.atom.lost = True
+            _lose(token)
         is_stuck = end == self._resumed_at
         self._resumed_at = end
         if not between_statements:
@@ -321,3 +319,8 @@ class Recovery:
 
     def _is_in_block(self) -> bool:
         return any([self._resumes(index) for index in range(2, len(self._states))])
+
+
+def _lose(dropped: Token) -> None:
+    if dropped.kind == NAME and not dropped.atom.keyword:
+        dropped.atom.lost = True

@@ -31,8 +31,9 @@ class State:
 
 
 class Tables:
+    """The tables of slangpy/LANGUAGE/grammar.py, whose actions are functions of `modules`."""
+
     def __init__(self, language: str, modules: list[object]) -> None:
-        """The tables of slangpy/LANGUAGE/grammar.py, whose actions are functions of `modules`."""
         self.actions: dict[str, Any] = {}
         for module in modules:
             self.actions.update(vars(module))
@@ -45,6 +46,7 @@ class Tables:
         ]
         states = [State(len(terminals), len(symbols)) for _ in state_rows]
         for state, row in zip(states, state_rows, strict=True):
+            # Both are flat lists of pairs. A move shifts if above 0, and reduces if below.
             moves: list[int] = row[0]
             gotos: list[int] = row[1]
             for index in range(0, len(moves), 2):

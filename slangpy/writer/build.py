@@ -6,7 +6,7 @@ from slangpy.base.source import NOWHERE, Span
 from slangpy.tree.layout import ONE, constructor_picks
 from slangpy.tree.operations import Function, Kind, Operation, Variable, constant, reference
 from slangpy.tree.primitives import Primitive
-from slangpy.tree.types import FLOAT, INT, Base, StructType, Type, element_of, vector_of
+from slangpy.tree.types import FLOAT, INT, Base, StructType, Type, element_of, length_of, vector_of
 
 GLSL: Final = "glsl"
 
@@ -95,6 +95,10 @@ def swizzle(vector: Operation, picks: list[int]) -> Operation:
     return operation
 
 
+def count_parts(type: Type) -> int:
+    return len(type.fields) if isinstance(type, StructType) else length_of(type)
+
+
 def part(whole: Operation, index: int) -> Operation:
     """A field, element, column or component. A scalar stands for each part of anything."""
     type = whole.type
@@ -132,6 +136,10 @@ def gather(type: Type, arguments: list[Operation], wanted: list[int]) -> Operati
         else:
             runs.append((vector, [row]))
     return construct(vector_of(type.base, len(wanted)), [swizzle(v, rows) for v, rows in runs])
+
+
+def is_statement(operation: Operation) -> bool:
+    return operation.kind.value >= Kind.BLOCK.value
 
 
 def is_simple(operation: Operation) -> bool:

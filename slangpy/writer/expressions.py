@@ -8,13 +8,13 @@ from slangpy.base.floats import format_float
 from slangpy.base.source import Span
 from slangpy.tree.operations import Function, Kind, Operation, Storage, Variable, constant
 from slangpy.tree.swizzles import spell_swizzle
-from slangpy.tree.types import BOOL, INT, ArrayType, Base, StructType, Type, length_of, vector_of
+from slangpy.tree.types import BOOL, INT, ArrayType, Base, Type, vector_of
 from slangpy.writer import build, text
 from slangpy.writer.module import Module
 from slangpy.writer.names import Name
 from slangpy.writer.primitives import OPERATORS
 from slangpy.writer.rewriter import Rewriter, is_native
-from slangpy.writer.symbols import TEXTURE_COORDINATES, Symbols, has_limit
+from slangpy.writer.symbols import TEXTURE_COORDINATES, Symbols, has_max_constant
 from slangpy.writer.text import Text, word
 from slangpy.writer.textures import spell_lookup
 from slangpy.writer.types import INNER_ARRAY, Types
@@ -64,7 +64,7 @@ class Expressions:
             return self._update(operation)
         if kind is Kind.DECLARE:
             return self._hoist(operation)
-        if kind is Kind.UNSUPPORTED or not operands or kind.value >= Kind.BLOCK.value:
+        if kind is Kind.UNSUPPORTED or not operands or build.is_statement(operation):
             self.module.refuse(operation.point, f"counterpart of {operation.atom.text}")
             return word("")
 
@@ -82,9 +82,8 @@ class Expressions:
             return text.sequence(parts[0], parts[1])
         if kind is Kind.SELECT:
             return text.conditional(parts[0], parts[1], parts[2])
-        return text.infix(
-            parts[0], "^^" if operation.atom.text == "^^" else _LOGICAL[kind], parts[1]
-        )
+        symbol = "^^" if operation.atom.text == "^^" else _LOGICAL[kind]
+        return text.infix(parts[0], symbol, parts[1])
 
     def _refuse_whole(self, operation: Operation, verb: str) -> None:
         feature = f"way to {verb} a whole array, or a struct that holds one, in an expression"
@@ -98,7 +97,7 @@ class Expressions:
         name = self.locals.get(variable)
         if name is not None:
             return word(module.scopes.use(name))
-        if variable.name.startswith("gl_Max") and not has_limit(variable.name, module.es):
+        if variable.name.startswith("gl_Max") and not has_max_constant(variable.name, module.es):
             return self.literal(variable.type, variable.value or [], operation.span)
         return word(self.symbols.variable(variable, operation.span))
 
@@ -158,9 +157,9 @@ class Expressions:
             if variable.name == "gl_FragData" and known != 0 and self.module.es:
                 self.module.extensions.add("GL_EXT_draw_buffers")
         element = text.subscript(self.write(whole), self.write(index))
-        return (
-            text.postfix(element, "." + INNER_ARRAY) if access.type.base is Base.ARRAY else element
-        )
+        if access.type.base is Base.ARRAY:
+            return text.postfix(element, "." + INNER_ARRAY)
+        return element
 
     def call(self, call: Operation) -> Text:
         module = self.module
@@ -175,9 +174,8 @@ class Expressions:
             if module.es and argument.type.name != function.parameters[index].type.name:
                 module.refuse(argument.span, "conversion of an 'out' argument")
         if is_native(module, function):
-            return text.call(
-                module.scopes.use_builtin(self._native(function.name, call)), arguments
-            )
+            name = self._native(function.name, call)
+            return text.call(module.scopes.use_builtin(name), arguments)
         if function.body is None:
             message = f"'{function.signature()}' is called, but has no body"
             module.log.fatal(Code.MISSING_BODY, span, message)
@@ -223,16 +221,12 @@ class Expressions:
         if type.is_scalar:
             return _scalar(type, value[0])
         if type.is_basic and not self.module.lacks_matrix(type):
-            shown = value[:1] if _is_uniform(type, value) else value
+            shown = value[:1] if _is_one_argument(type, value) else value
             scalar = vector_of(type.base, 1)
             return text.call(type.name, [_scalar(scalar, component) for component in shown])
         whole = constant(type, value, span)
-        parts = [build.part(whole, index) for index in range(count_parts(type))]
+        parts = [build.part(whole, index) for index in range(build.count_parts(type))]
         return self._construct(type, [self.literal(p.type, p.value, span) for p in parts], span)
-
-
-def count_parts(type: Type) -> int:
-    return len(type.fields) if isinstance(type, StructType) else length_of(type)
 
 
 def _scalar(type: Type, value: float) -> Text:
@@ -250,7 +244,7 @@ def _scalar(type: Type, value: float) -> Text:
     return text.prefix("-", word(digits)) if is_negative else word(digits)
 
 
-def _is_uniform(type: Type, value: list[float]) -> bool:
+def _is_one_argument(type: Type, value: list[float]) -> bool:
     """Whether a constructor makes all of a value from its first component."""
     for index, component in enumerate(value):
         is_filled = not type.is_matrix or index // type.rows == index % type.rows

@@ -30,8 +30,9 @@ _CLAMPED: Final = ("gl_FrontColor", "gl_FrontSecondaryColor")
 def write_glsl(stages: list[Stage], es: bool, log: Log) -> list[str]:
     """The text of one stage, or of a vertex stage and the fragment stage that it is linked to."""
     names = Names()
-    writers = [StageWriter(Module(stage, es, names, log)) for stage in stages]
+    writers = [_StageWriter(Module(stage, es, names, log)) for stage in stages]
     errors = log.errors
+    # The fragment stage goes first: what it reads decides which varyings must be declared.
     for writer in writers[::-1]:
         writer.write(writers[1] if writer is not writers[-1] else None)
     if log.errors > errors:
@@ -40,7 +41,7 @@ def write_glsl(stages: list[Stage], es: bool, log: Log) -> list[str]:
     return [text.wrap_lines(names.fill(writer.assemble())) for writer in writers]
 
 
-class StageWriter:
+class _StageWriter:
     def __init__(self, module: Module) -> None:
         module.stage.size_arrays()
         self._module = module
@@ -58,7 +59,7 @@ class StageWriter:
     def _expressions(self) -> Expressions:
         return Expressions(self._module, self._types, self.symbols, self._rewriter)
 
-    def write(self, next_stage: "StageWriter | None") -> None:
+    def write(self, next_stage: "_StageWriter | None") -> None:
         module = self._module
         symbols = self.symbols
         self._write_function(self._entry)
@@ -74,7 +75,7 @@ class StageWriter:
                 self._write_global(symbols.unwritten_globals.pop())
         self._redeclare_builtins()
 
-    def _is_needed_unnamed(self, variable: Variable, next_stage: "StageWriter | None") -> bool:
+    def _is_needed_unnamed(self, variable: Variable, next_stage: "_StageWriter | None") -> bool:
         """An initialiser may have effects, and a varying that is read must be declared."""
         if variable.storage is Storage.OUTPUT and not variable.is_builtin:
             if next_stage is None:
@@ -186,9 +187,8 @@ class StageWriter:
             if not variable.is_builtin:
                 continue
             if name == TEXTURE_COORDINATES and self.symbols.needs_coordinate_count:
-                lines.append(
-                    f"varying {self._types.declaration(variable.type, name, '', NOWHERE)};"
-                )
+                declaration = self._types.declaration(variable.type, name, "", NOWHERE)
+                lines.append(f"varying {declaration};")
             elif name == "gl_FragCoord":
                 self._redeclare_fragment_coord(variable)
             # Only ES lets a fragment shader's results be invariant, and it lacks the old varyings.

@@ -63,10 +63,9 @@ class Module:
         known = self._differentiates.get(operation)
         if known is None:
             function = operation.function
+            primitive = operation.primitive
             known = function is not None and function.needs_neighbours
-            known = known or (
-                operation.primitive is not None and operation.primitive.needs_neighbours
-            )
+            known = known or (primitive is not None and primitive.needs_neighbours)
             for child in operation.children:
                 known = known or self.differentiates(child)
             self._differentiates[operation] = known

@@ -155,9 +155,8 @@ class Rewriter:
         if type.is_matrix and [a.type for a in arguments] == [element_of(type)] * type.columns:
             return operation
         matrices = [argument.type for argument in arguments if argument.type.is_matrix]
-        if not any([module.lacks_matrix(each) for each in [type, *matrices]]) and not (
-            type.is_matrix and matrices and len(arguments) > 1
-        ):
+        mixes_matrices = type.is_matrix and len(matrices) > 0 and len(arguments) > 1
+        if not mixes_matrices and not any([module.lacks_matrix(t) for t in [type, *matrices]]):
             return operation
         if self._wants_helper(operation):
             return self._helper(f"make_{type}", operation)
@@ -176,9 +175,8 @@ class Rewriter:
             return self._helper("product", product)
         if right.type.is_matrix:
             columns = [part(right, column) for column in range(right.type.columns)]
-            return construct(
-                type, [node(Kind.PRODUCT, element_of(type), [left, c]) for c in columns]
-            )
+            products = [node(Kind.PRODUCT, element_of(type), [left, c]) for c in columns]
+            return construct(type, products)
         total = apply(p.MULTIPLY, type, [part(left, 0), part(right, 0)])
         for column in range(1, left.type.columns):
             term = apply(p.MULTIPLY, type, [part(left, column), part(right, column)])

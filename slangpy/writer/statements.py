@@ -19,7 +19,7 @@ from slangpy.tree.operations import (
 )
 from slangpy.tree.types import BOOL, INT, VOID, ArrayType
 from slangpy.writer import build, text
-from slangpy.writer.expressions import Expressions, count_parts
+from slangpy.writer.expressions import Expressions
 from slangpy.writer.text import INDENT
 
 _JUMPS: Final = {Kind.BREAK: "break;", Kind.CONTINUE: "continue;", Kind.DISCARD: "discard;"}
@@ -100,7 +100,7 @@ class Statements:
             self._assign(statement)
         elif kind is Kind.IF or (kind is Kind.SELECT and statement.type is VOID):
             self._if(statement)
-        elif kind is Kind.BLOCK and any([_declares(part) for part in parts]):
+        elif kind is Kind.BLOCK and any([part.kind is Kind.DECLARE for part in parts]):
             self._nested("{", statement)
             self._line("}")
         elif kind is Kind.BLOCK or kind is Kind.SEQUENCE:
@@ -195,7 +195,7 @@ class Statements:
         elif isinstance(type, ArrayType) and kind is not Kind.CONSTANT:
             self._for(_copying_loop(target, value, type))
         else:
-            for index in range(count_parts(type)):
+            for index in range(build.count_parts(type)):
                 self._copy(build.part(target, index), build.part(value, index))
 
     def _return(self, value: Operation | None) -> None:
@@ -233,18 +233,16 @@ class Statements:
         starts = start.children if start.kind is Kind.BLOCK else [start]
         first = starts[0] if starts else None
         if len(starts) > 1 or (first is not None and not self._fits_header(first)):
-            bare = build.node(
-                Kind.FOR, VOID, [build.node(Kind.BLOCK, VOID, []), *loop.children[1:]]
-            )
+            nothing = build.node(Kind.BLOCK, VOID, [])
+            bare = build.node(Kind.FOR, VOID, [nothing, condition, step, body])
             self._statement(build.node(Kind.BLOCK, VOID, [*starts, bare]))
             return
         # The header and the body are one scope.
         self._scopes.open()
         opening = ""
         if first is not None and first.kind is Kind.DECLARE and first.variable is not None:
-            opening = self._declaration(
-                first.variable, first.children[0] if first.children else None
-            )
+            value = first.children[0] if first.children else None
+            opening = self._declaration(first.variable, value)
         elif first is not None:
             opening = self._text(first)
         test = self._text(condition)
@@ -258,7 +256,7 @@ class Statements:
     def _fits_header(self, start: Operation) -> bool:
         variable = start.variable
         type = start.type if variable is None else variable.type
-        is_statement = start.kind.value >= Kind.BLOCK.value and start.kind is not Kind.DECLARE
+        is_statement = build.is_statement(start) and start.kind is not Kind.DECLARE
         return not (is_statement or self._module.lacks_value(type))
 
 
@@ -266,10 +264,6 @@ def _unwrapped(statement: Operation) -> Operation:
     while statement.kind is Kind.BLOCK and len(statement.children) == 1:
         statement = statement.children[0]
     return statement
-
-
-def _declares(statement: Operation) -> bool:
-    return statement.kind is Kind.DECLARE
 
 
 def _is_fixed(access: Operation) -> bool:
@@ -295,6 +289,5 @@ def _copying_loop(target: Operation, value: Operation, type: ArrayType) -> Opera
     step = build.node(Kind.POST_UPDATE, INT, [index, build.number(1.0, INT)])
     step.primitive = primitives.ADD
     elements = [build.node(Kind.INDEX, type.element, [array, index]) for array in (target, value)]
-    return build.node(
-        Kind.FOR, VOID, [start, test, step, build.node(Kind.ASSIGN, type.element, elements)]
-    )
+    body = build.node(Kind.ASSIGN, type.element, elements)
+    return build.node(Kind.FOR, VOID, [start, test, step, body])

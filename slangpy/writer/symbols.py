@@ -70,16 +70,16 @@ class Symbols:
             module.refuse(span, name)
         elif name == TEXTURE_COORDINATES:
             module.refuse(span, name, "index it with constants, and each element becomes a varying")
-        return self.variable(self.stand_in(variable, name), span)
+        return self.variable(self._stand_in(variable, name), span)
 
     def texture_coordinates(self, variable: Variable, index: int, span: Span) -> str:
         if not self._module.es:
             return f"{TEXTURE_COORDINATES}[{index}]"
-        stand_in = self.stand_in(variable, f"{TEXTURE_COORDINATES}{index}")
+        stand_in = self._stand_in(variable, f"{TEXTURE_COORDINATES}{index}")
         stand_in.type = VEC4
         return self.variable(stand_in, span)
 
-    def stand_in(self, variable: Variable, name: str) -> Variable:
+    def _stand_in(self, variable: Variable, name: str) -> Variable:
         """An ordinary attribute, varying or uniform for fixed-function state, which ES lacks."""
         if name not in self._stand_ins:
             letter = "u" if variable.storage is Storage.UNIFORM else "v"
@@ -106,9 +106,8 @@ class Symbols:
             self.functions[function] = self._name_overload(function)
             self.unwritten_functions.append(function)
             if function.is_builtin:
-                self.call_sites[function] = (
-                    module.call_site or call.point or module.stage.entry.span
-                )
+                site = module.call_site or call.point or module.stage.entry.span
+                self.call_sites[function] = site
         return module.scopes.use(self.functions[function])
 
     def _name_overload(self, function: Function) -> Name:
@@ -129,7 +128,7 @@ class Symbols:
         return self._overloads[family]
 
 
-def has_limit(name: str, es: bool) -> bool:
+def has_max_constant(name: str, es: bool) -> bool:
     """Whether the target has one of the gl_Max constants."""
     if name.endswith(("ImageUnits", "Attribs", "DrawBuffers")):
         return True

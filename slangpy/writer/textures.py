@@ -54,9 +54,8 @@ def expand_lookup(module: Module, lookup: Operation) -> Operation:
         name += "Proj"
         arguments[1] = place
     elif primitive is p.TXP:
-        arguments[1] = apply(
-            p.DIVIDE, arguments[1].type, [arguments[1], _pick(module, place, [_W])]
-        )
+        divisor = _pick(module, place, [_W])
+        arguments[1] = apply(p.DIVIDE, arguments[1].type, [arguments[1], divisor])
     elif primitive is p.TXD:
         gradient = vector_of(Base.FLOAT, dimensions)
         arguments += [construct(gradient, [operand]) for operand in lookup.children[2:]]

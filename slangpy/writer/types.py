@@ -57,7 +57,7 @@ class Types:
         self._structs: dict[Type, Struct] = {}
         self._defined: set[Name] = set()
         self._defaults = _usual_precisions(module)
-        self._classes = {"float": True, "int": True}  # the kinds of type that need a default
+        self._classes = ["float", "int"]  # the kinds of type that need a default precision
 
     def declaration(self, type: Type, name: str, precision: str, span: Span) -> str:
         """'lowp vec4 colors[2]'."""
@@ -86,7 +86,8 @@ class Types:
 
     def _need_sampler(self, type: SamplerType, span: Span) -> None:
         module = self._module
-        self._classes[type.name] = True
+        if type.name not in self._classes:
+            self._classes.append(type.name)
         if module.es and type.name not in _ES_SAMPLERS:
             module.refuse(span, f"'{type}'")
         elif needed := _ES_SAMPLERS[type.name] if module.es else _DESKTOP_SAMPLERS.get(type.target):

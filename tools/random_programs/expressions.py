@@ -161,9 +161,8 @@ class Expressions:
             (1, "clamp($, -7.0, 8.0)"),
         )
         if type.base == "int":
-            template = (
-                type.name + f"({template.replace('$', vector('float', type.size).name + '($)')})"
-            )
+            as_floats = f"{vector('float', type.size).name}($)"
+            template = f"{type.name}({template.replace('$', as_floats)})"
         return self.make(type, FOLDED, template, value)
 
     def _define(self, type: Type, parameter: str, result: str) -> None:
