@@ -8,7 +8,7 @@ from slangpy.base.source import Span
 
 
 class Effort:
-    """A step is about the time and memory of one operation, or of one register of a value."""
+    """A step is about the time and memory of an operation, a lane or a register of a value."""
 
     def __init__(self, log: Log) -> None:
         self._log = log

@@ -31,8 +31,8 @@ def body_and_step(
         loop.children[2].kind is not Kind.BLOCK or loop.children[2].children
     ):
         return statements, loop.children[2]
-    if loop.children[1].is_constant and loop.kind is Kind.DO:
-        return statements, None
+    if loop.kind is Kind.DO and loop.children[1].is_constant:
+        return statements, None  # it counts nothing, and a step is built outside the body's scope
     if statements and statements[-1].kind in _STEPS and not summaries.of(body).continues:
         return statements[:-1], statements[-1]
     return statements, None
