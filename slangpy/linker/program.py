@@ -37,6 +37,12 @@ def _check_families(units: list[Unit], log: Log) -> None:
     firsts: dict[str, Unit] = {}
     for unit in units:
         first = firsts.setdefault(unit.stage, unit)
+        if first is not unit and "entry" in unit.reflection:
+            names = " and ".join(
+                [f"'{each.reflection.get('entry', 'main')}'" for each in (first, unit)]
+            )
+            message = f"a program has one {STAGE_NAMES[unit.stage]} entry point, not both {names}"
+            log.fatal(Code.LINK_MISMATCH, unit.start, message, "pick with --technique or --entry")
         if unit.is_es != units[0].is_es:
             message = "a GLSL ES shader cannot be linked with a desktop one"
             first = units[0]

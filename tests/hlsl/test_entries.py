@@ -134,3 +134,9 @@ def test_glsl_never_loads_hlsl():
 assert slangpy.compile("void main() {}", slangpy.Options(stage="frag")).ok
 assert not [name for name in sys.modules if "hlsl" in name]"""
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_two_entry_points_of_one_stage_do_not_link():
+    source = "float4 a() : COLOR { return 0; } float4 b() : COLOR { return 1; }"
+    (error,) = slangpy.link([Source(source, "a.hlsl")], Options(entry="a,b")).diagnostics
+    assert error.message == "a program has one fragment entry point, not both 'a' and 'b'"
