@@ -1,6 +1,6 @@
 """The choices that shape a stage's code."""
 
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 
 class Settings(NamedTuple):
@@ -50,7 +50,5 @@ ALTERNATIVES: Final[list[dict[str, int]]] = [
 ]
 
 
-def changed(settings: Settings, changes: dict[str, int]) -> Settings:
-    return Settings._make(
-        [changes.get(name, settings[n]) for n, name in enumerate(Settings._fields)]
-    )
+def changed(settings: Settings, changes: dict[str, Any]) -> Settings:
+    return settings._replace(**changes)

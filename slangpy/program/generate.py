@@ -22,7 +22,7 @@ _FEEDS: Final = {
     "gl_Color": ["gl_FrontColor", "gl_BackColor"],
     "gl_SecondaryColor": ["gl_FrontSecondaryColor", "gl_BackSecondaryColor"],
 }
-_LONGEST_SEARCHED: Final = 20_000  # a longer program could be pushed past the limits
+_MOST_SEARCHED: Final = 30_000  # nodes; a larger program could be pushed past the limits
 _RASTERIZER_READS: Final = ("gl_Position", "gl_PointSize", "gl_ClipVertex")
 
 
@@ -68,10 +68,11 @@ def _best_program(
 ) -> tuple[Module, Program]:
     settings = _settings(stage, options)
     best = _build(stage, settings, wanted, log)
-    if options.optimize == 2 and settings.optimize and not settings.invariant:
+    may_search = settings.optimize and not settings.invariant and best.node_count < _MOST_SEARCHED
+    if options.optimize == 2 and may_search:
         # A greedy search: each change of the settings is kept if it shortens the program.
         length = _length(best, log)
-        for changes in ALTERNATIVES if length < _LONGEST_SEARCHED else []:
+        for changes in ALTERNATIVES:
             trial = changed(settings, changes)
             module = _build(stage, trial, wanted, log)
             trial_length = _length(module, log)
