@@ -123,6 +123,8 @@ def write_output(path: str, data: bytes, inputs: list[str]) -> None:
     if path == "-":
         sys.stdout.flush()
         sys.stdout.buffer.write(data)
+    elif not path:
+        raise UsageError("-o needs the name of a file")
     else:
         _refuse_inputs([path], inputs)
         replace_file(path, data)

@@ -144,3 +144,8 @@ def test_a_dash_is_standard_output(write, capsysbinary, command, start):
     write({"a.frag": "void main() { gl_FragColor = vec4(1); }"})
     assert main([*command.split(), "a.frag", "-o", "-"]) == 0
     assert capsysbinary.readouterr().out.startswith(start)
+
+
+def test_an_empty_output_name(slangc):
+    code, _, err = slangc("dump tree a.frag -o ''", {"a.frag": GOOD})
+    assert code == 2 and "-o needs the name of a file" in err
