@@ -237,7 +237,8 @@ class Expander:
         self.count_tokens(len(text) // 16, span)
         tokens = [] if text.startswith("/*") else scan_fragment(text, self.pool, self.log)
         if len(tokens) != 1:
-            message = f"pasting '{left.text}' and '{right.text}' does not make one token"
-            self.log.error(Code.BAD_MACRO, span, message)
+            if self.is_glsl:  # Direct3D's compiler lets the two stand side by side
+                message = f"pasting '{left.text}' and '{right.text}' does not make one token"
+                self.log.error(Code.BAD_MACRO, span, message)
             return [left, right]
         return [Token(tokens[0].kind, tokens[0].atom, span, left.spaced)]

@@ -163,7 +163,7 @@ def _check_budget(stages: list[Stage], programs: list[Program], name: str, log: 
             report = log.error(
                 Code.OVER_BUDGET, _span_of(excess.instruction, stage, log), excess.message
             )
-            report.help("--stats shows the lines that cost most")
+            report.help("for the lines that cost most, compile with --stats and without --limits")
 
 
 def _span_of(instruction: Instruction, stage: Stage, log: Log) -> Span:

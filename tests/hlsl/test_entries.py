@@ -140,3 +140,9 @@ def test_two_entry_points_of_one_stage_do_not_link():
     source = "float4 a() : COLOR { return 0; } float4 b() : COLOR { return 1; }"
     (error,) = slangpy.link([Source(source, "a.hlsl")], Options(entry="a,b")).diagnostics
     assert error.message == "a program has one fragment entry point, not both 'a' and 'b'"
+
+
+def test_a_paste_that_makes_two_tokens_is_allowed():
+    source = "#define RED(v) v##.r\nfloat4 main() : COLOR { float2 c = { 3, 4 }; return RED(c); }"
+    program = slangpy.compile(Source(source, "a.hlsl")).programs[0]
+    assert slangpy.run(program)["gl_FragColor"].tolist() == [3, 3, 3, 3]
