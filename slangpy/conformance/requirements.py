@@ -13,7 +13,7 @@ _DESKTOP: Final = (110, 120)
 _COMPARISON: Final = re.compile(
     r"(GLSL ES|GLSL|GL ES|GL COMPAT|GL CORE|GL|GL_MAX_\w+) ?([<>=!]=|[<>]) ?(.*)"
 )
-_VERSION: Final = re.compile(r"(\d)\.(\d\d?)( ?es| compatibility)?", re.ASCII)
+_VERSION: Final = re.compile(r"(\d)\.(\d\d?)( ?es| ?compatibility)?", re.ASCII)
 _OPERATORS: Final = {
     ">=": operator.ge,
     ">": operator.gt,

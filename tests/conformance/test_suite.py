@@ -149,6 +149,7 @@ def test_compile_tests():
     assert compile_test(passes + "; check_link: true", unlinkable)[0] == "fail"
     assert compile_test(passes.replace("1.10", "1.00") + "; check_link: true", good)[0] == "pass"
     assert compile_test(passes.replace("1.10", "1.30"), good) == ("skip", "requires GLSL 1.30")
+    assert compile_test(passes.replace("1.10", "1.50compatibility"), good)[0] == "skip"
     assert compile_test(passes + "; require_extensions: GL_NV_x", good)[0] == "skip"
     assert compile_test(passes, good, "a.geom")[0] == "skip"
     assert compile_test("glsl_version: 1.10", good)[1] == "line 1: [config] has no 'expect_result'"
