@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_LARGEST_BATCH: Final = 8
+_LARGEST_BATCH: Final = 32
 _BATCHES_A_WORKER: Final = 32  # at least, so that the workers finish together
 _QUIET_SECONDS: Final = 1.0
 

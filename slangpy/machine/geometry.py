@@ -10,7 +10,7 @@ import numpy as np
 
 from slangpy.machine.lanes import Array, Value, clamp
 
-X, Y, Z, W, POINT_SIZE, POINT_S, POINT_T, FIRST_FREE_COLUMN = range(8)
+X, Y, Z, W, POINT_SIZE, POINT_S, POINT_T = range(7)
 
 # The vertices of the first primitives of each mode, and how far on each corner is at every
 # repeat. The last corner is the one whose colour a flat primitive has.
