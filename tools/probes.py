@@ -108,7 +108,8 @@ def stages(files: list[Path]) -> dict[str, float]:
 
     def steps(sources: list[Source], options: Options, log: Log) -> list[Program]:
         aside = Log(options)
-        reader = GlslPreprocessor(sources[0], stage_of(sources[0], options), options, aside)
+        stage = stage_of(sources[0], options)
+        reader = timed("scan", GlslPreprocessor, sources[0], stage, options, aside)
         tokens = timed("preprocess", reader.run)
         mark_keywords(tokens, reader.pool, reader.dialect, reader.extensions, aside)
         timed("parse", parse, TABLES, tokens, aside, GlslAdvisor(reader.dialect))
@@ -123,8 +124,8 @@ def stages(files: list[Path]) -> dict[str, float]:
     gc.disable()
     for file in files:
         compiler.attempt([file], None, steps)
-    # Reading a unit does the first two steps again.
-    seconds["check"] -= seconds["preprocess"] + seconds["parse"]
+    # Reading a unit does the first three steps again.
+    seconds["check"] -= seconds["scan"] + seconds["preprocess"] + seconds["parse"]
     return seconds
 
 

@@ -63,6 +63,8 @@ class Summaries:
                 if callee in called and not any([v.type.has_sampler for v in callee.parameters]):
                     shared.add(callee)
                 called.add(callee)
+        if not shared:
+            return
         least = self._summarize_functions(0, shared)
         for largest in _LARGEST_INLINED:
             if self._summarize_functions(largest, shared) <= least + budget:
