@@ -160,13 +160,9 @@ def _check_declared_condition(
 
 
 def _check_return(context: Context, statement: Operation) -> None:
-    function = context.function
-    assert function is not None
-    context.has_returned = True
+    function = context.begin_return(statement)
     wanted = function.result
     if not statement.children:
-        if wanted is not VOID and wanted is not ERROR:
-            context.fail(statement, Code.BAD_RETURN, f"'{function.name}' must return a '{wanted}'")
         return
     value = statement.children[0] = check_expression(context, statement.children[0])
     if wanted is VOID:

@@ -8,7 +8,7 @@ from slangpy.base.text import nearest, plural
 from slangpy.tree.operations import Function, Kind, Operation, Symbol, Variable
 from slangpy.tree.scopes import Scope
 from slangpy.tree.swizzles import check_write_mask
-from slangpy.tree.types import ERROR, StructType
+from slangpy.tree.types import ERROR, VOID, StructType
 from slangpy.tree.unit import Unit
 
 
@@ -73,6 +73,16 @@ class Checker:
             report = self.log.error(Code.INDEX_OUT_OF_RANGE, access.children[1].span, message)
             report.note(f"it has {plural(length, 'element')}, numbered from 0")
             access.type = ERROR
+
+    def begin_return(self, statement: Operation) -> Function:
+        """The function that a return leaves. Only a void one may be left without a value."""
+        function = self.function
+        assert function is not None
+        self.has_returned = True
+        wanted = function.result
+        if not statement.children and wanted is not VOID and wanted is not ERROR:
+            self.fail(statement, Code.BAD_RETURN, f"'{function.name}' must return a '{wanted}'")
+        return function
 
     def written_variable(self, target: Operation, action: str) -> Variable | None:
         """The variable that an l-value is part of. `action` is 'assign to', 'increment'..."""
