@@ -8,6 +8,14 @@ from slangpy.base.source import Span
 from slangpy.tree.operations import Storage, Variable
 from slangpy.tree.types import ArrayType, StructType, Type, equivalent, is_unsized, without_arrays
 
+# The outputs that can feed each built-in input of the fragment stage.
+FEEDERS: Final = {
+    "gl_Color": ["gl_FrontColor", "gl_BackColor"],
+    "gl_SecondaryColor": ["gl_FrontSecondaryColor", "gl_BackSecondaryColor"],
+    "gl_TexCoord": ["gl_TexCoord"],
+    "gl_FogFragCoord": ["gl_FogFragCoord"],
+}
+
 # A unit's warning and the link's error share their words, so that the log keeps only one.
 NO_POSITION: Final = "the vertex shader never writes gl_Position"
 

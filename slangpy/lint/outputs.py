@@ -1,22 +1,12 @@
 """Outputs that the vertex stage never writes (GLSL 1.20, 7.1 and 7.6)."""
 
-from typing import Final
-
 from slangpy.base.codes import Code
 from slangpy.base.log import Log, Report
 from slangpy.base.source import NOWHERE
-from slangpy.linker.matching import NO_POSITION, never_written
+from slangpy.linker.matching import FEEDERS, NO_POSITION, never_written
 from slangpy.linker.stage import Stage
 from slangpy.tree.operations import Function, Storage, Variable
 from slangpy.tree.unit import Unit
-
-# The outputs that can feed each built-in input of the fragment stage.
-_FEEDERS: Final = {
-    "gl_Color": ["gl_FrontColor", "gl_BackColor"],
-    "gl_SecondaryColor": ["gl_FrontSecondaryColor", "gl_BackSecondaryColor"],
-    "gl_TexCoord": ["gl_TexCoord"],
-    "gl_FogFragCoord": ["gl_FogFragCoord"],
-}
 
 
 def check_outputs(unit: Unit, entry: Function, log: Log) -> None:
@@ -41,7 +31,7 @@ def lint_program(stages: list[Stage], log: Log) -> None:
     for name, variable in stages[1].globals.items():
         if variable.storage is not Storage.INPUT or variable.first_read == NOWHERE:
             continue
-        feeders = _FEEDERS.get(name, []) if variable.is_builtin else [name]
+        feeders = FEEDERS.get(name, []) if variable.is_builtin else [name]
         if not feeders or any([f in outputs and outputs[f].first_write for f in feeders]):
             continue
         if variable.is_builtin:

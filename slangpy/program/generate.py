@@ -10,6 +10,7 @@ from slangpy.ir.lower import Wanted, lower
 from slangpy.ir.nodes import Module
 from slangpy.ir.pipeline import passes_for
 from slangpy.ir.settings import ALTERNATIVES, NO_UNROLLING, UNOPTIMIZED, Settings, changed
+from slangpy.linker.matching import FEEDERS
 from slangpy.linker.stage import Stage
 from slangpy.program.assembly.assemble import assemble
 from slangpy.program.listing import format_listing
@@ -17,11 +18,6 @@ from slangpy.program.model import Instruction, Program
 from slangpy.program.resources import check_resources
 from slangpy.tree.operations import Storage
 
-# The outputs of the vertex stage that feed a fragment input of another name.
-_FEEDS: Final = {
-    "gl_Color": ["gl_FrontColor", "gl_BackColor"],
-    "gl_SecondaryColor": ["gl_FrontSecondaryColor", "gl_BackSecondaryColor"],
-}
 _MOST_SEARCHED: Final = 30_000  # nodes; a larger program could be pushed past the limits
 _RASTERIZER_READS: Final = ("gl_Position", "gl_PointSize", "gl_ClipVertex")
 
@@ -120,7 +116,7 @@ def _wanted_by(fragment: Module) -> Wanted:
         masks = dict.fromkeys(range(memory.type.registers if memory.is_indexed else 0), 0b1111)
         for register, read in memory.reads.items():
             masks.setdefault(register, sum([1 << lane.index for lane in read.lanes if lane.uses]))
-        for name in _FEEDS.get(memory.name, [memory.name]):
+        for name in FEEDERS.get(memory.name, [memory.name]):
             wanted.update({(name, register): mask for register, mask in masks.items()})
     return wanted
 
